@@ -6,6 +6,7 @@
 
 // clang-format off
 #define COMMANDS(X) \
+  X(dump, "Print archives as text, CSV or JSON") \
   X(explain, "Show a modifier's steps, or each function's features and plans")
 // clang-format on
 
