@@ -33,10 +33,13 @@ function(jitune_folder name)
 endfunction()
 
 jitune_folder(core glib jansson xxhash)
+jitune_folder(train jitune_core liblinear)
+set_source_files_properties(train/embedded.S PROPERTIES OBJECT_DEPENDS
+                            ${PROJECT_SOURCE_DIR}/train/default.model)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(jitune ${cli_sources})
-target_link_libraries(jitune PRIVATE jitune_core)
+target_link_libraries(jitune PRIVATE jitune_core jitune_train)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -7,6 +7,8 @@
 // clang-format off
 #define COMMANDS(X) \
   X(dump, "Print archives as text, CSV or JSON") \
+  X(rank, "Write LIBLINEAR data sets from archives") \
+  X(train, "Train a model from archives, or cross-validate the learners") \
   X(explain, "Show a modifier's steps, or each function's features and plans")
 // clang-format on
 

@@ -20,3 +20,5 @@ foreach(script ${e2e_tests})
   set_tests_properties(e2e_${name} PROPERTIES LABELS e2e TIMEOUT 600
                        ENVIRONMENT JITUNE=$<TARGET_FILE:jitune>)
 endforeach()
+
+add_subdirectory(fuzz)

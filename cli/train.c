@@ -1,0 +1,55 @@
+#include "cli/data_options.h"
+#include "train/describe.h"
+
+#include <stdio.h>
+
+static bool train_and_save(const archive *a, const train_options *options, const char *path,
+                           GError **error) {
+  g_autoptr(model) m = train_model(a, options, error);
+  if (!m || !model_save(m, path, error)) return false;
+  g_autofree char *summary = model_summary_new(m);
+  fputs(summary, stdout);
+  return true;
+}
+
+bool command_train(char **argv, GError **error) {
+  g_auto(data_options) data;
+  data_options_init(&data);
+  train_options *t = &data.train;
+  g_autofree char *output = NULL;
+  g_autofree char *learner_text = NULL;
+  g_autofree char *steps = NULL;
+  const GOptionEntry options[] = {
+      {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&output, "The model to write", "FILE"},
+      {"learner", 0, 0, G_OPTION_ARG_FILENAME, (void *)&learner_text,
+       "cost (default), svm or rules", "NAME"},
+      {"balance", 0, 0, G_OPTION_ARG_DOUBLE, &t->tradeoff.balance,
+       "The ms of compile time worth 1 ms of run time (default: 0.1)", "X"},
+      {"hotness-exponent", 0, 0, G_OPTION_ARG_DOUBLE, &t->tradeoff.hotness_exponent,
+       "Under 1, very hot functions count for less (default: 1)", "X"},
+      {"seed", 0, 0, G_OPTION_ARG_INT, &t->seed, "The same seed gives the same model (default: 1)",
+       "N"},
+      {"portfolio", 0, 0, G_OPTION_ARG_INT, &t->portfolio,
+       "cost: the most modifiers at a level (default: 8)", "N"},
+      {"shrinkage", 0, 0, G_OPTION_ARG_DOUBLE, &t->shrinkage,
+       "cost: the pull towards each modifier's average (default: 100)", "X"},
+      {"steps", 0, 0, G_OPTION_ARG_FILENAME, (void *)&steps,
+       "rules: the steps to decide, or all (default: codegen,machine-scheduler)", "LIST"},
+      {"threshold", 0, 0, G_OPTION_ARG_DOUBLE, &t->rule_threshold,
+       "rules: ignore gains of up to T percent (default: 2)", "T"},
+      {"svm-c", 0, 0, G_OPTION_ARG_DOUBLE, &t->svm_c,
+       "svm: the misclassification cost; 0 cross-validates it (default: 10)", "C"},
+      {0}};
+  const command_syntax syntax = {.operands = "ARCHIVE... -o MODEL",
+                                 .summary = "Trains a model from archives.",
+                                 .example = "jitune train lua.archive sqlite.archive -o my.model",
+                                 .options = options,
+                                 .shared_options = data.entries};
+  g_auto(command_line) line = {0};
+  if (!command_parse(&syntax, argv, &line, error)) return false;
+  if (learner_text && !learner_parse(learner_text, &t->learner, error)) return false;
+  if (steps && !steps_parse(steps, &t->rule_steps, error)) return false;
+  if (!output) return fail(error, "train needs -o MODEL");
+  g_autoptr(archive) a = data_options_load(&data, &line, error);
+  return a && train_and_save(a, t, output, error);
+}

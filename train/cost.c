@@ -1,0 +1,150 @@
+/* The cost-sensitive learner: fit each promising modifier's compile time and slowdown, then give
+ * each level the few modifiers among which those fits choose best. */
+#include "train/learner.h"
+
+#include <math.h>
+
+enum { MOST_CANDIDATES = 64, STAKE_COUNT = 3 };
+
+/* A portfolio also serves functions that are untypical of their level, and other balances. */
+static const double STAKE_FACTORS[STAKE_COUNT] = {0.2, 1, 5};
+
+/* Compile times are far less noisy than run times. */
+static const double COMPILE_SHRINKAGE_SHARE = 0.2;
+
+/* Taking the least of several predictions favours those that err downwards, so none may explain
+ * away more than this share of its modifier's average slowdown. */
+static const double MOST_EXPLAINED = 0.8;
+
+/* A modifier measured on this much of the corpus is a candidate whatever its average. */
+static const double WIDE_COVERAGE = 0.5;
+
+/* The slowdown that, with -O2's compile time, sets the scale of the costs at one stake. */
+static const double TYPICAL_LOSS = 0.1;
+
+typedef struct {
+  member average;
+  linear fits[2];           /* log compile ratio, slowdown */
+  member *predicted, *real; /* for each row of the design; unmeasured rows take the prediction */
+} candidate;
+
+typedef struct {
+  const survey_row *row;
+  double excess; /* its cost over the best fixed modifier's, at the level where that is least */
+} prospect;
+
+static int by_promise(const void *a, const void *b) {
+  const prospect *x = a, *y = b;
+  int wider = (y->row->coverage >= WIDE_COVERAGE) - (x->row->coverage >= WIDE_COVERAGE);
+  return wider ? wider : COMPARE(x->excess, y->excess);
+}
+
+static GArray *prospects_new(const lesson *l, const model *m) {
+  GArray *prospects = g_array_new(FALSE, FALSE, sizeof(prospect));
+  double o2_ms = l->survey->o2_compile_ms;
+  for (unsigned i = 0; i < l->survey->rows->len; i++) {
+    prospect p = {&g_array_index(l->survey->rows, survey_row, i), INFINITY};
+    for (unsigned level = LEVEL_WARM; level < LEVEL_COUNT; level++) {
+      double stake_ms = lesson_stake_ms(l, level);
+      p.excess = fmin(p.excess, member_cost_ms(&p.row->average, o2_ms, stake_ms) /
+                                    member_cost_ms(&m->levels[level].fixed, o2_ms, stake_ms));
+    }
+    if (p.row->average.modifier != MODIFIER_O2) g_array_append_val(prospects, p);
+  }
+  g_array_sort(prospects, by_promise);
+  return g_array_set_size(prospects, MIN(prospects->len, MOST_CANDIDATES - 1));
+}
+
+static void fit_candidate(const lesson *l, candidate *c) {
+  const design *d = l->design;
+  unsigned count = d->subjects->len;
+  g_autofree double *log_compile = g_new(double, count);
+  g_autofree double *slowdown = g_new(double, count);
+  for (unsigned row = 0; row < count; row++) {
+    const trial *t = subject_trial(d->subjects->pdata[row], c->average.modifier);
+    log_compile[row] = t ? log(t->result.compile_ratio) : NAN;
+    slowdown[row] = t ? slowdown_tamed(t->result.slowdown) : NAN;
+  }
+  double shrinkage = l->options->shrinkage;
+  c->fits[0] = regression_fit(d, log_compile, shrinkage * COMPILE_SHRINKAGE_SHARE,
+                              log(c->average.compile_ratio));
+  linear *fit = &c->fits[1];
+  *fit = regression_fit(d, slowdown, shrinkage, c->average.slowdown);
+  /* Inputs have mean 0, so this moves the mean prediction to the survey's, doubt included. */
+  fit->intercept = fmax(fit->intercept, c->average.slowdown);
+  fit->low = c->average.slowdown - MOST_EXPLAINED * fmax(0, c->average.slowdown - 1);
+  fit->high = fmax(fit->high, c->average.slowdown);
+
+  c->predicted = g_new(member, count);
+  c->real = g_new(member, count);
+  for (unsigned row = 0; row < count; row++) {
+    c->predicted[row] = (member){c->average.modifier, exp(linear_value(&c->fits[0], &d->rows[row])),
+                                 linear_value(fit, &d->rows[row])};
+    c->real[row] = isnan(slowdown[row])
+                       ? c->predicted[row]
+                       : (member){c->average.modifier, exp(log_compile[row]), slowdown[row]};
+  }
+}
+
+/* What the portfolio so far would choose for one function at one stake. */
+typedef struct {
+  double predicted_ms, real_ms;
+} pick;
+
+/* How much the measured cost falls when the model may also choose this candidate. Choices follow
+ * predictions, so a candidate gains nothing from timings that were merely lucky. */
+static double gain_from(const lesson *l, unsigned level, const candidate *c, pick *picks,
+                        bool adopt) {
+  double gain = 0;
+  for (unsigned k = 0; k < STAKE_COUNT; k++) {
+    double stake_ms = lesson_stake_ms(l, level) * STAKE_FACTORS[k];
+    double scale_ms = l->survey->o2_compile_ms + stake_ms * TYPICAL_LOSS;
+    for (unsigned row = 0; row < l->design->subjects->len; row++, picks++) {
+      const subject *s = l->design->subjects->pdata[row];
+      pick offer = {member_cost_ms(&c->predicted[row], s->o2_compile_ms, stake_ms),
+                    member_cost_ms(&c->real[row], s->o2_compile_ms, stake_ms)};
+      if (offer.predicted_ms >= picks->predicted_ms) continue;
+      gain += s->weight * (picks->real_ms - offer.real_ms) / scale_ms;
+      if (adopt) *picks = offer;
+    }
+  }
+  return gain;
+}
+
+/* The first candidate is -O2, which every portfolio holds. */
+static void choose_portfolio(const lesson *l, unsigned level, const candidate *candidates,
+                             unsigned count, level_model *out) {
+  size_t pick_count = (size_t)STAKE_COUNT * l->design->subjects->len;
+  g_autofree pick *picks = g_new(pick, pick_count);
+  for (size_t i = 0; i < pick_count; i++) picks[i] = (pick){INFINITY, 0};
+  for (const candidate *next = candidates; next && out->members->len < l->options->portfolio;) {
+    gain_from(l, level, next, picks, true);
+    g_array_append_val(out->members, next->average);
+    g_array_append_vals(out->linears, next->fits, G_N_ELEMENTS(next->fits));
+    next = NULL;
+    double best = 0;
+    for (const candidate *c = candidates; c < candidates + count; c++) {
+      double gain = gain_from(l, level, c, picks, false);
+      if (gain <= best) continue;
+      best = gain;
+      next = c;
+    }
+  }
+}
+
+void learn_cost(const lesson *l, model *m) {
+  g_autoptr(GArray) prospects = prospects_new(l, m);
+  unsigned count = prospects->len + 1;
+  g_autofree candidate *candidates = g_new(candidate, count);
+  for (unsigned i = 0; i < count; i++) {
+    candidates[i].average = i ? g_array_index(prospects, prospect, i - 1).row->average
+                              : survey_average(l->survey, MODIFIER_O2);
+    fit_candidate(l, &candidates[i]);
+  }
+  for (unsigned level = LEVEL_WARM; level < LEVEL_COUNT; level++)
+    choose_portfolio(l, level, candidates, count, &m->levels[level]);
+  for (unsigned i = 0; i < count; i++) {
+    g_free(candidates[i].predicted);
+    g_free(candidates[i].real);
+  }
+}

@@ -1,0 +1,141 @@
+#include "train/describe.h"
+
+#include "train/predict.h"
+
+#include <math.h>
+
+enum { MEMBERS_SHOWN = 12, REASONS_SHOWN = 4 };
+
+const condition *rule_append(GString *out, const condition *c, const char *conjunction,
+                             void (*format_feature)(GString *out, feature f)) {
+  for (;; c++) {
+    format_feature(out, c->feature);
+    g_string_append_printf(out, " %s %u", c->at_least ? ">=" : "<", c->bound);
+    if (c->ends_rule) return c + 1;
+    g_string_append(out, conjunction);
+  }
+}
+
+static void append_feature_name(GString *out, feature f) { g_string_append(out, feature_name(f)); }
+
+static const char *verb(bool keeps) { return keeps ? "keep" : "drop"; }
+
+static void append_member(GString *out, const char *label, const member *m) {
+  g_string_append_printf(out, "  %-7s" MODIFIER_FORMAT "  compile time %.2f, run time %.3f\n",
+                         label, m->modifier, m->compile_ratio, m->slowdown);
+}
+
+static void append_filter(GString *out, const level_model *l, const step_filter *f) {
+  g_string_append_printf(out, "  %s:\n", step_name(f->step));
+  for (unsigned i = 0; i < f->condition_count;) {
+    const condition *rule = &g_array_index(l->conditions, condition, f->first_condition + i);
+    g_string_append_printf(out, "    %s if ", verb(!f->keeps_by_default));
+    i += (unsigned)(rule_append(out, rule, " and ", append_feature_name) - rule);
+    g_string_append_c(out, '\n');
+  }
+  g_string_append_printf(out, "    %s %s\n", verb(f->keeps_by_default),
+                         f->condition_count ? "otherwise" : "always");
+}
+
+char *model_summary_new(const model *m) {
+  const model_core *core = &m->core;
+  g_autofree char *programs = g_strjoinv(", ", m->programs);
+  GString *out = g_string_new(NULL);
+  g_string_append_printf(out, "learner: %s, balance %g, hotness exponent %g\n",
+                         learner_name((learner)core->learner), core->tradeoff.balance,
+                         core->tradeoff.hotness_exponent);
+  g_string_append_printf(out, "data: %lu records of %lu functions, LLVM %s, %s\nprograms: %s\n",
+                         core->record_count, core->function_count, m->llvm_version, m->cpu,
+                         programs);
+  g_string_append(out, "all levels (times are training averages, over -O2's):\n");
+  append_member(out, "single", &core->single);
+  for (unsigned level = LEVEL_WARM; level < LEVEL_COUNT; level++) {
+    const level_model *l = &m->levels[level];
+    g_string_append_printf(out, "level %u:\n", level);
+    append_member(out, "fixed", &l->fixed);
+    for (unsigned i = 0; i < MIN(l->members->len, MEMBERS_SHOWN); i++)
+      append_member(out, "member", &g_array_index(l->members, member, i));
+    if (l->members->len > MEMBERS_SHOWN)
+      g_string_append_printf(out, "  and %u more\n", l->members->len - MEMBERS_SHOWN);
+    for (unsigned i = 0; i < l->filters->len; i++)
+      append_filter(out, l, &g_array_index(l->filters, step_filter, i));
+  }
+  return g_string_free(out, FALSE);
+}
+
+typedef struct {
+  double key;
+  unsigned index;
+} ranked;
+
+static int by_key(const void *a, const void *b) {
+  const ranked *x = a, *y = b;
+  if (x->key != y->key) return x->key < y->key ? -1 : 1;
+  return (x->index > y->index) - (x->index < y->index);
+}
+
+/* An input's part in a member's rank, to first order. */
+static double contribution(const situation *s, unsigned index, unsigned input) {
+  const linear *linears = (const linear *)s->model->levels[s->level].linears->data;
+  double x = s->inputs.value[input], rank = 0;
+  if (s->model->core.learner == LEARNER_SVM) return -linears[index].weight[input] * x;
+  const linear *pair = &linears[(size_t)2 * index];
+  double compile_ms = s->o2_compile_ms * situation_member(s, index, &rank).compile_ratio;
+  return (compile_ms * pair[0].weight[input] + s->stake_ms * pair[1].weight[input]) * x;
+}
+
+static void append_reasons(GString *out, const situation *s, unsigned winner, unsigned runner_up) {
+  ranked reasons[INPUT_COUNT];
+  for (unsigned i = 0; i < INPUT_COUNT; i++)
+    reasons[i] = (ranked){contribution(s, winner, i) - contribution(s, runner_up, i), i};
+  qsort(reasons, INPUT_COUNT, sizeof *reasons, by_key);
+  g_string_append(out, "    ahead of the next by");
+  unsigned shown = 0;
+  for (; shown < REASONS_SHOWN && reasons[shown].key < 0; shown++) {
+    unsigned input = reasons[shown].index;
+    g_autofree char *name = input_name_new(input);
+    const char *side = s->inputs.value[input] < 0 ? "low " : "high ";
+    g_string_append_printf(out, "%s%s%s", shown ? ", " : " ",
+                           s->model->core.learner == LEARNER_COST ? side : "", name);
+    if (input < FEATURE_COUNT) g_string_append_printf(out, " (%u)", s->features->value[input]);
+  }
+  g_string_append(out, shown ? "\n" : " its average alone\n");
+}
+
+static void append_decision(GString *out, const situation *s, const step_filter *f) {
+  const level_model *l = &s->model->levels[s->level];
+  const condition *rule = filter_match(l, f, s->features);
+  g_string_append_printf(out, "    %s %s: ", verb(filter_keeps(l, f, s->features)),
+                         step_name(f->step));
+  if (rule) rule_append(out, rule, " and ", append_feature_name);
+  g_string_append(out, rule ? "\n" : "no rule matches\n");
+}
+
+char *model_explanation_new(const model *m, const policy_query *query, double balance) {
+  situation s = situation_of(m, query, balance);
+  const level_model *l = &m->levels[s.level];
+  g_autofree ranked *order = g_new0(ranked, l->members->len);
+  for (unsigned i = 0; i < l->members->len; i++) {
+    order[i].index = i;
+    situation_member(&s, i, &order[i].key);
+  }
+  qsort(order, l->members->len, sizeof *order, by_key);
+
+  GString *out = g_string_new(NULL);
+  for (unsigned i = 0; i < MIN(l->members->len, MEMBERS_SHOWN); i++) {
+    double rank = 0;
+    member predicted = situation_member(&s, order[i].index, &rank);
+    g_string_append_printf(out, "  %c " MODIFIER_FORMAT "  compile %7.2f ms  run time %.3f  ",
+                           i ? ' ' : '*', predicted.modifier,
+                           s.o2_compile_ms * predicted.compile_ratio, predicted.slowdown);
+    if (m->core.learner == LEARNER_SVM)
+      g_string_append_printf(out, "score %.3f\n", -rank);
+    else
+      g_string_append_printf(out, "cost %.2f ms\n", rank);
+  }
+  if (l->linears->len && l->members->len > 1)
+    append_reasons(out, &s, order[0].index, order[1].index);
+  for (unsigned i = 0; i < l->filters->len; i++)
+    append_decision(out, &s, &g_array_index(l->filters, step_filter, i));
+  return g_string_free(out, FALSE);
+}
