@@ -9,6 +9,8 @@
   X(dump, "Print archives as text, CSV or JSON") \
   X(rank, "Write LIBLINEAR data sets from archives") \
   X(train, "Train a model from archives, or cross-validate the learners") \
+  X(export, "Print a model's best pipeline, or its rules as C") \
+  X(serve, "Serve a model over named pipes") \
   X(explain, "Show a modifier's steps, or each function's features and plans")
 // clang-format on
 

@@ -1,7 +1,7 @@
 #include "cli/command.h"
+#include "cli/json_output.h"
 #include "core/archive.h"
 
-#include <jansson.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -61,20 +61,10 @@ static void print_csv(const archive *a) {
   }
 }
 
-static json_t *json_text(const char *text) {
-  g_autofree char *valid = g_utf8_make_valid(text, -1);
-  return json_string(valid);
-}
-
-static void print_json_take(json_t *value) {
-  json_dumpf(value, stdout, JSON_ENCODE_ANY);
-  json_decref(value);
-}
-
 static json_t *record_to_json(const archive *a, const record *r) {
   json_t *object =
-      json_pack("{so so so so ss ss}", "program", json_text(archive_string(a, r->program)),
-                "function", json_text(archive_string(a, r->function)), "modifier",
+      json_pack("{so so so so ss ss}", "program", json_from_text(archive_string(a, r->program)),
+                "function", json_from_text(archive_string(a, r->function)), "modifier",
                 json_sprintf(MODIFIER_FORMAT, r->modifier), "code_hash",
                 json_sprintf("0x%016lx", r->code_hash), "search", search_name(r->search), "outcome",
                 outcome_name(r->outcome));
@@ -90,13 +80,13 @@ static json_t *record_to_json(const archive *a, const record *r) {
 /* One record at a time: a tree of them all would take fifty times the archive's memory. */
 static void print_json(const archive *a) {
   fputs("{\"version\": 1, \"llvm\": ", stdout);
-  print_json_take(json_text(a->llvm_version));
+  json_print_take(json_from_text(a->llvm_version));
   fputs(", \"cpu\": ", stdout);
-  print_json_take(json_text(a->cpu));
+  json_print_take(json_from_text(a->cpu));
   fputs(", \"records\": [", stdout);
   for (size_t i = 0; i < a->records->len; i++) {
     fputs(i ? ",\n" : "\n", stdout);
-    print_json_take(record_to_json(a, archive_record(a, i)));
+    json_print_take(record_to_json(a, archive_record(a, i)));
   }
   puts("\n]}");
 }

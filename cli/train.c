@@ -1,6 +1,8 @@
 #include "cli/data_options.h"
+#include "cli/validation_report.h"
 #include "train/describe.h"
 
+#include <math.h>
 #include <stdio.h>
 
 static bool train_and_save(const archive *a, const train_options *options, const char *path,
@@ -12,6 +14,24 @@ static bool train_and_save(const archive *a, const train_options *options, const
   return true;
 }
 
+typedef struct {
+  gboolean wanted, json, details;
+  double run_time;
+} validation_options;
+
+static bool cross_validate(const archive *a, const train_options *options, unsigned learners,
+                           const validation_options *shown, GError **error) {
+  progress *report = progress_new("cross-validating", 1);
+  g_autoptr(validation) v = validation_new(a, options, learners, report, error);
+  progress_free(report);
+  if (!v) return false;
+  if (shown->json)
+    validation_print_json(v, shown->run_time);
+  else
+    validation_print_table(v, shown->run_time, shown->details);
+  return true;
+}
+
 bool command_train(char **argv, GError **error) {
   g_auto(data_options) data;
   data_options_init(&data);
@@ -19,6 +39,7 @@ bool command_train(char **argv, GError **error) {
   g_autofree char *output = NULL;
   g_autofree char *learner_text = NULL;
   g_autofree char *steps = NULL;
+  validation_options shown = {.run_time = 1.02};
   const GOptionEntry options[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&output, "The model to write", "FILE"},
       {"learner", 0, 0, G_OPTION_ARG_FILENAME, (void *)&learner_text,
@@ -39,17 +60,32 @@ bool command_train(char **argv, GError **error) {
        "rules: ignore gains of up to T percent (default: 2)", "T"},
       {"svm-c", 0, 0, G_OPTION_ARG_DOUBLE, &t->svm_c,
        "svm: the misclassification cost; 0 cross-validates it (default: 10)", "C"},
+      {"cross-validate", 0, 0, G_OPTION_ARG_NONE, &shown.wanted,
+       "Score the learners and controls, leaving out one program at a time", NULL},
+      {"run-time", 0, 0, G_OPTION_ARG_DOUBLE, &shown.run_time,
+       "Compare them at this run time over -O2's (default: 1.02)", "X"},
+      {"details", 0, 0, G_OPTION_ARG_NONE, &shown.details,
+       "Add each program's scores, and the curve over the balance", NULL},
+      {"json", 0, 0, G_OPTION_ARG_NONE, &shown.json, "Print the scores as JSON", NULL},
       {0}};
-  const command_syntax syntax = {.operands = "ARCHIVE... -o MODEL",
-                                 .summary = "Trains a model from archives.",
-                                 .example = "jitune train lua.archive sqlite.archive -o my.model",
-                                 .options = options,
-                                 .shared_options = data.entries};
+  const command_syntax syntax = {
+      .operands = "ARCHIVE... (-o MODEL | --cross-validate)",
+      .summary = "Trains a model from archives, or scores the learners on them.",
+      .example = "jitune train lua.archive sqlite.archive -o my.model",
+      .options = options,
+      .shared_options = data.entries};
   g_auto(command_line) line = {0};
   if (!command_parse(&syntax, argv, &line, error)) return false;
   if (learner_text && !learner_parse(learner_text, &t->learner, error)) return false;
   if (steps && !steps_parse(steps, &t->rule_steps, error)) return false;
-  if (!output) return fail(error, "train needs -o MODEL");
+  if (!output == !shown.wanted)
+    return fail(error, "train needs either -o MODEL or --cross-validate");
+  if (output && (shown.json || shown.details))
+    return fail(error, "--json and --details belong to --cross-validate");
+  if (!isfinite(shown.run_time) || shown.run_time <= 0)
+    return fail(error, "--run-time must be a positive number, such as 1.02");
   g_autoptr(archive) a = data_options_load(&data, &line, error);
-  return a && train_and_save(a, t, output, error);
+  if (!a) return false;
+  if (output) return train_and_save(a, t, output, error);
+  return cross_validate(a, t, learner_text ? 1U << t->learner : ~0U, &shown, error);
 }

@@ -230,6 +230,12 @@ void corpus_free(corpus *c) {
   g_free(c);
 }
 
+char **corpus_programs_new(const corpus *c) {
+  char **names = g_new0(char *, c->programs->len + 1);
+  for (unsigned i = 0; i < c->programs->len; i++) names[i] = g_strdup(c->programs->pdata[i]);
+  return names;
+}
+
 static int by_falling_weight(const void *a, const void *b) {
   return COMPARE((*(const subject *const *)b)->weight, (*(const subject *const *)a)->weight);
 }

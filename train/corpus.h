@@ -51,6 +51,9 @@ static inline bool corpus_has_failed(const corpus *c, modifier m) {
   return g_hash_table_contains(c->failed, &m);
 }
 
+/* Free with g_strfreev. */
+char **corpus_programs_new(const corpus *c);
+
 /* The subjects of greatest weight, at most `limit`: what bounds the time that training takes. */
 GPtrArray *corpus_heaviest_new(const corpus *c, unsigned limit);
 

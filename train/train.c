@@ -66,12 +66,9 @@ static linear fit_o2_compile_time(const design *d) {
   return fit;
 }
 
-model *train_model(const archive *a, const train_options *options, GError **error) {
+model *train_on_corpus(const archive *a, const corpus *c, const train_options *options) {
   static void (*const learners[LEARNER_COUNT])(const lesson *, model *) = {
       [LEARNER_COST] = learn_cost, [LEARNER_SVM] = learn_svm, [LEARNER_RULES] = learn_rules};
-  if (!train_check_options(options, error)) return NULL;
-  g_autoptr(corpus) c = corpus_new(a, &options->filter, error);
-  if (!c) return NULL;
   g_autoptr(survey) averages = survey_new(c);
   g_autoptr(design) d = design_new(c);
   const lesson l = {options, c, averages, d};
@@ -84,12 +81,17 @@ model *train_model(const archive *a, const train_options *options, GError **erro
                          .single = survey_best_single(averages, c, options->tradeoff),
                          .derived = d->scaling,
                          .log_o2_compile = fit_o2_compile_time(d)};
-  m->programs = g_new0(char *, c->programs->len + 1);
-  for (unsigned i = 0; i < c->programs->len; i++) m->programs[i] = g_strdup(c->programs->pdata[i]);
+  m->programs = corpus_programs_new(c);
   m->llvm_version = g_strdup(a->llvm_version ? a->llvm_version : JITUNE_LLVM_VERSION);
   m->cpu = g_strdup(a->cpu ? a->cpu : "unknown CPU");
   for (unsigned level = LEVEL_WARM; level < LEVEL_COUNT; level++)
     m->levels[level].fixed = survey_best(averages, lesson_stake_ms(&l, level));
   learners[options->learner](&l, m);
   return m;
+}
+
+model *train_model(const archive *a, const train_options *options, GError **error) {
+  if (!train_check_options(options, error)) return NULL;
+  g_autoptr(corpus) c = corpus_new(a, &options->filter, error);
+  return c ? train_on_corpus(a, c, options) : NULL;
 }

@@ -33,5 +33,8 @@ bool train_check_options(const train_options *options, GError **error);
 
 model *train_model(const archive *a, const train_options *options, GError **error);
 
+/* For checked options and the corpus that their filter gives. */
+model *train_on_corpus(const archive *a, const corpus *c, const train_options *options);
+
 /* Reads step names separated by commas, or "all". */
 bool steps_parse(const char *text, modifier *steps, GError **error);
