@@ -1,2 +1,12 @@
 add_executable(synthetic_archive synthetic_archive.c ../support/train_synthetic.c)
 target_link_libraries(synthetic_archive PRIVATE jitune_core)
+
+# Coverage comes from building everything with -DJITUNE_SANITIZE=fuzzer-no-link,address,undefined.
+option(JITUNE_FUZZ "Build the libFuzzer targets" OFF)
+if(JITUNE_FUZZ)
+  foreach(target archive model protocol)
+    add_executable(fuzz_${target} ${target}.c)
+    target_link_libraries(fuzz_${target} PRIVATE jitune_train)
+    target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()
