@@ -36,10 +36,11 @@ jitune_folder(core glib jansson xxhash)
 jitune_folder(train jitune_core liblinear)
 set_source_files_properties(train/embedded.S PROPERTIES OBJECT_DEPENDS
                             ${PROJECT_SOURCE_DIR}/train/default.model)
+jitune_folder(bench jitune_train)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(jitune ${cli_sources})
-target_link_libraries(jitune PRIVATE jitune_core jitune_train)
+target_link_libraries(jitune PRIVATE jitune_core jitune_train jitune_bench)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -11,6 +11,8 @@
   X(train, "Train a model from archives, or cross-validate the learners") \
   X(export, "Print a model's best pipeline, or its rules as C") \
   X(serve, "Serve a model over named pipes") \
+  X(eval, "Compare plans with -O2, or jitune with its peers") \
+  X(report, "Draw archives, evaluations and statistics on one HTML page") \
   X(explain, "Show a modifier's steps, or each function's features and plans")
 // clang-format on
 
