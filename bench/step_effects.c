@@ -17,14 +17,17 @@ static double dropped(const trial *t, step s) {
   return !modifier_keeps(modifier_effective(t->result.modifier), s);
 }
 
+/* The baseline is left out: so far from all other trials, it alone would steer the fit. */
 static void add_subject(equations *sums, const subject *s, step_effect *effects) {
+  const trial *first = s->trials + (s->trials->result.modifier == MODIFIER_BASELINE);
   const trial *end = s->trials + s->trial_count;
-  double usual[STEP_COUNT] = {0}, weight = s->weight / s->trial_count;
+  double count = (double)(end - first);
+  double usual[STEP_COUNT] = {0}, weight = s->weight / count;
   for (step i = 0; i < STEP_COUNT; i++) {
-    for (const trial *t = s->trials; t < end; t++) usual[i] += dropped(t, i) / s->trial_count;
+    for (const trial *t = first; t < end; t++) usual[i] += dropped(t, i) / count;
     effects[i].functions += usual[i] > 0;
   }
-  for (const trial *t = s->trials; t < end; t++) {
+  for (const trial *t = first; t < end; t++) {
     double x[STEP_COUNT];
     for (step i = 0; i < STEP_COUNT; i++) x[i] = dropped(t, i) - usual[i];
     for (step i = 0; i < STEP_COUNT; i++) {
