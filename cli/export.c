@@ -9,23 +9,24 @@ static bool print_pipeline(member best, const char *format) {
   plan p = plan_from_modifier(best.modifier);
   g_autofree char *passes = plan_passes_new(&p);
   g_autofree char *backend = plan_backend_options_new(&p);
-  if (strcmp(format, "pipeline") == 0)
+  if (strcmp(format, "pipeline") == 0) {
     printf("# " MODIFIER_FORMAT
            ": in training, %.2f of -O2's compile time and %.3f of its run time\n"
            "opt -passes='%s'\nllc %s\n",
            best.modifier, best.compile_ratio, best.slowdown, passes, backend);
-  else if (strcmp(format, "passes") == 0)
+  } else if (strcmp(format, "passes") == 0) {
     puts(passes);
-  else if (strcmp(format, "backend") == 0)
+  } else if (strcmp(format, "backend") == 0) {
     puts(backend);
-  else if (strcmp(format, "json") == 0) {
+  } else if (strcmp(format, "json") == 0) {
     json_print_take(json_pack("{si so ss ss sf sf}", "version", 1, "modifier",
                               json_sprintf(MODIFIER_FORMAT, best.modifier), "passes", passes,
                               "backend", backend, "compile_time", best.compile_ratio, "run_time",
                               best.slowdown));
     putchar('\n');
-  } else
+  } else {
     return false;
+  }
   return true;
 }
 

@@ -24,6 +24,8 @@ static bool train_and_save(const archive *a, const train_options *options, const
   return true;
 }
 
+static const double DEFAULT_RUN_TIME = 1.02;
+
 typedef struct {
   gboolean wanted, json, details;
   double run_time;
@@ -49,7 +51,7 @@ bool command_train(char **argv, GError **error) {
   g_autofree char *output = NULL;
   g_autofree char *learner_text = NULL;
   g_autofree char *steps = NULL;
-  validation_options shown = {.run_time = 1.02};
+  validation_options shown = {.run_time = NAN};
   const GOptionEntry options[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&output, "The model to write", "FILE"},
       {"learner", 0, 0, G_OPTION_ARG_FILENAME, (void *)&learner_text,
@@ -73,7 +75,7 @@ bool command_train(char **argv, GError **error) {
       {"cross-validate", 0, 0, G_OPTION_ARG_NONE, &shown.wanted,
        "Score the learners and controls, leaving out one program at a time", NULL},
       {"run-time", 0, 0, G_OPTION_ARG_DOUBLE, &shown.run_time,
-       "Compare them at this run time over -O2's (default: 1.02)", "X"},
+       "Choose the balance for this run time over -O2's, or compare at it (1.02)", "X"},
       {"details", 0, 0, G_OPTION_ARG_NONE, &shown.details,
        "Add each program's scores, and the curve over the balance", NULL},
       {"json", 0, 0, G_OPTION_ARG_NONE, &shown.json, "Print the scores as JSON", NULL},
@@ -92,11 +94,14 @@ bool command_train(char **argv, GError **error) {
     return fail(error, "train needs either -o MODEL or --cross-validate");
   if (output && (shown.json || shown.details))
     return fail(error, "--json and --details belong to --cross-validate");
-  if (!isfinite(shown.run_time) || shown.run_time <= 0)
+  if (isinf(shown.run_time) || shown.run_time <= 0)
     return fail(error, "--run-time must be a positive number, such as 1.02");
   if (output && !check_output(output, line.operands, error)) return false;
   g_autoptr(archive) a = data_options_load(&data, &line, error);
   if (!a) return false;
+  bool calibrates = !isnan(shown.run_time);
+  if (output && calibrates && !validation_calibrate(a, t, shown.run_time, error)) return false;
   if (output) return train_and_save(a, t, output, error);
+  if (!calibrates) shown.run_time = DEFAULT_RUN_TIME;
   return cross_validate(a, t, learner_text ? 1U << t->learner : ~0U, &shown, error);
 }

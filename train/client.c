@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/file.h>
@@ -13,6 +14,9 @@
 #include <unistd.h>
 
 enum { PATIENCE_MS = 500, LOCK_RETRY_US = 50, US_A_MS = 1000, PIPE_CAPACITY = 65536 };
+
+/* Going to sleep and being woken takes longer than a quick server does. */
+enum { SPIN_US = 50 };
 
 typedef struct {
   pid_t owner; /* locks belong to open files, so each process opens its own */
@@ -72,12 +76,15 @@ static bool exchange(const connection *link, const features *vector, modifier *r
   if (write(link->descriptor[PIPE_REQUESTS], &r, sizeof r) != sizeof r)
     return fail(error, "cannot send a request: %s", g_strerror(errno));
 
-  int64_t deadline_us = g_get_monotonic_time() + (int64_t)PATIENCE_MS * US_A_MS;
+  int64_t sent_us = g_get_monotonic_time();
   char reply[sizeof *result + 1]; /* the spare byte shows a reply that is too long */
   size_t size = 0;
   while (size < sizeof *result) {
-    int64_t left_ms = (deadline_us - g_get_monotonic_time()) / US_A_MS;
-    if (poll(&(struct pollfd){.fd = in, .events = POLLIN}, 1, (int)MAX(left_ms, 0)) == 0)
+    int64_t waited_us = g_get_monotonic_time() - sent_us;
+    int left_ms = (int)MAX(PATIENCE_MS - waited_us / US_A_MS, 0);
+    if (waited_us < SPIN_US)
+      sched_yield();
+    else if (poll(&(struct pollfd){.fd = in, .events = POLLIN}, 1, left_ms) == 0)
       return fail(error, "no reply within %d ms", PATIENCE_MS);
     ssize_t count = read(in, reply + size, sizeof reply - size);
     if (count > 0) size += (size_t)count;

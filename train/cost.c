@@ -91,22 +91,23 @@ typedef struct {
   double predicted_ms, real_ms;
 } pick;
 
+static size_t pick_count(const lesson *l) { return (size_t)STAKE_COUNT * l->design->subjects->len; }
+
 /* How much the measured cost falls when the model may also choose this candidate. Choices follow
  * predictions, so a candidate gains nothing from timings that were merely lucky. */
 static double gain_from(const lesson *l, unsigned level, const candidate *c, pick *picks,
                         bool adopt) {
-  double gain = 0;
-  for (unsigned k = 0; k < STAKE_COUNT; k++) {
-    double stake_ms = lesson_stake_ms(l, level) * STAKE_FACTORS[k];
+  double gain = 0, level_stake_ms = lesson_stake_ms(l, level);
+  for (size_t i = 0; i < pick_count(l); i++) {
+    size_t row = i / STAKE_COUNT;
+    const subject *s = l->design->subjects->pdata[row];
+    double stake_ms = level_stake_ms * STAKE_FACTORS[i % STAKE_COUNT];
+    pick offer = {member_cost_ms(&c->predicted[row], s->o2_compile_ms, stake_ms),
+                  member_cost_ms(&c->real[row], s->o2_compile_ms, stake_ms)};
+    if (offer.predicted_ms >= picks[i].predicted_ms) continue;
     double scale_ms = l->survey->o2_compile_ms + stake_ms * TYPICAL_LOSS;
-    for (unsigned row = 0; row < l->design->subjects->len; row++, picks++) {
-      const subject *s = l->design->subjects->pdata[row];
-      pick offer = {member_cost_ms(&c->predicted[row], s->o2_compile_ms, stake_ms),
-                    member_cost_ms(&c->real[row], s->o2_compile_ms, stake_ms)};
-      if (offer.predicted_ms >= picks->predicted_ms) continue;
-      gain += s->weight * (picks->real_ms - offer.real_ms) / scale_ms;
-      if (adopt) *picks = offer;
-    }
+    gain += s->weight * (picks[i].real_ms - offer.real_ms) / scale_ms;
+    if (adopt) picks[i] = offer;
   }
   return gain;
 }
@@ -114,9 +115,8 @@ static double gain_from(const lesson *l, unsigned level, const candidate *c, pic
 /* The first candidate is -O2, which every portfolio holds. */
 static void choose_portfolio(const lesson *l, unsigned level, const candidate *candidates,
                              unsigned count, level_model *out) {
-  size_t pick_count = (size_t)STAKE_COUNT * l->design->subjects->len;
-  g_autofree pick *picks = g_new(pick, pick_count);
-  for (size_t i = 0; i < pick_count; i++) picks[i] = (pick){INFINITY, 0};
+  g_autofree pick *picks = g_new(pick, pick_count(l));
+  for (size_t i = 0; i < pick_count(l); i++) picks[i] = (pick){INFINITY, 0};
   for (const candidate *next = candidates; next && out->members->len < l->options->portfolio;) {
     gain_from(l, level, next, picks, true);
     g_array_append_val(out->members, next->average);

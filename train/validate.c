@@ -26,7 +26,7 @@ const char *chooser_name(unsigned chooser) {
 }
 
 double validation_balance(const validation *v, double point) {
-  return v->balance * exp2((point - (int)CURVE_MIDDLE) / 2);
+  return v->balance * exp2((point - CURVE_MIDDLE) / 2);
 }
 
 static void fold_clear(fold *f) {
@@ -220,4 +220,23 @@ void validation_free(validation *v) {
   g_strfreev(v->programs);
   g_free(v->scores);
   g_free(v);
+}
+
+bool validation_calibrate(const archive *a, train_options *options, double run_time,
+                          GError **error) {
+  /* What is learned depends on the balance, so the first answer is only near the right one. */
+  enum { ROUNDS = 2 };
+  for (unsigned round = 0; round < ROUNDS; round++) {
+    g_autoptr(validation) v = validation_new(a, options, 1U << options->learner, NULL, error);
+    if (!v) return false;
+    score within;
+    estimate lead;
+    if (!validation_score_within(v, CONTROL_COUNT + options->learner, run_time, &within, &lead))
+      return fail(error,
+                  "no balance gives the %s learner a run time of at most %g; --cross-validate "
+                  "--details shows its curve",
+                  learner_name(options->learner), run_time);
+    options->tradeoff.balance = within.balance;
+  }
+  return true;
 }

@@ -23,7 +23,8 @@ enum { CONTROLS(CONTROL_AS_ID) CONTROL_COUNT, CHOOSER_COUNT = CONTROL_COUNT + LE
 const char *chooser_name(unsigned chooser);
 
 /* The balance doubles every second point; the middle one is the balance trained with. */
-enum { CURVE_POINTS = 41, CURVE_MIDDLE = CURVE_POINTS / 2 };
+enum { CURVE_POINTS = 41 };
+static const unsigned CURVE_MIDDLE = CURVE_POINTS / 2;
 
 /* One chooser on one program at one balance. */
 typedef struct {
@@ -70,3 +71,8 @@ bool validation_score_within(const validation *v, unsigned chooser, double run_t
                              estimate *lead);
 
 double validation_balance(const validation *v, double point);
+
+/* Sets the balance that compiles fastest while programs left out of training keep this mean run
+ * time. */
+bool validation_calibrate(const archive *a, train_options *options, double run_time,
+                          GError **error);

@@ -34,6 +34,10 @@ jitune train a.archive --cross-validate --learner cost --search random --json >s
 expect_json scores.json '.choosers | .O2.score.speedup.mean == 1 and .optimum.score.regret.mean == 0
   and (.cost.programs | length) == 3 and .cost.curve[0].speedup.mean > .cost.curve[-1].speedup.mean'
 
+# A stricter run time asks for a higher balance.
+balance() { jitune train a.archive --run-time "$1" -o x.model | awk -F'[ ,]+' 'NR == 1 { print $4 }'; }
+jq -en "$(balance 1.02) > 2 * $(balance 1.3)" >/dev/null
+
 # Stock LLVM takes the exported pipeline.
 echo 'int sum(int *a, int n) { int s = 0; while (n--) s += a[n]; return s; }' >sum.c
 clang-22 -O2 -Xclang -disable-llvm-passes -emit-llvm -c sum.c
