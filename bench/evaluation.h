@@ -4,7 +4,7 @@
 #pragma once
 
 #include "bench/contender.h"
-#include "bench/estimate.h"
+#include "train/estimate.h"
 
 #include <jansson.h>
 

@@ -75,7 +75,7 @@ static char *label_new(const char *text) {
   return g_strjoin(":", program, input, NULL);
 }
 
-/* A UTF-8 file's text, without its byte-order mark. */
+/* A UTF-8 file's text, without byte-order marks, and with plain spaces for no-break ones. */
 static char *text_new(const char *path, GError **error) {
   g_autoptr(GBytes) bytes = file_read(path, error);
   if (!bytes) return NULL;
@@ -85,7 +85,10 @@ static char *text_new(const char *path, GError **error) {
     error_set(error, "%s: not UTF-8 text", path);
     return NULL;
   }
-  return g_strdup(g_str_has_prefix(text, "\uFEFF") ? text + strlen("\uFEFF") : text);
+  GString *plain = g_string_new(text);
+  g_string_replace(plain, "\uFEFF", "", 0);
+  g_string_replace(plain, "\u00A0", " ", 0);
+  return g_string_free(plain, FALSE);
 }
 
 /* The paths below an absolute folder that match a shell pattern, sorted; maybe none. */

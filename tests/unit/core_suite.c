@@ -54,7 +54,8 @@ static void reads_files_as_people_save_them(void **state) {
       "[café]\nfiles=main.c\narguments=-n 'two words' a\\\\b\ninput=\"my données.txt\"\n",
       "\uFEFF[café]\r\nfiles=main.c\r\narguments=-n 'two words' a\\\\b\r\n"
       "input=\"my données.txt\"\r\n",
-      "# note\n\n  [ cafe\u0301 ] \n\tfiles =  main.c \n arguments = -n  'two words' a\\\\b\t\n"
+      "# note\n\n  [ cafe\u0301 ] \n\tfiles =\u00A0 main.c \n arguments = -n  'two words' "
+      "a\\\\b\t\n"
       "input = 'my données.txt'\nlibraries = "};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
     g_autoptr(suite) s = suite_from_text(texts[i], NULL);

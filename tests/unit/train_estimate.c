@@ -1,4 +1,4 @@
-#include "bench/estimate.h"
+#include "train/estimate.h"
 
 #include <glib.h>
 #include <math.h>
