@@ -27,7 +27,8 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 # One library a folder. The arguments are all that the folder may use.
 function(jitune_folder name)
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.c ${name}/*.S)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c ${name}/*.S)
+  list(FILTER sources EXCLUDE REGEX "/${name}/(examples|workloads)/")
   add_library(jitune_${name} STATIC ${sources})
   target_link_libraries(jitune_${name} PUBLIC ${ARGN})
 endfunction()
@@ -37,10 +38,14 @@ jitune_folder(train jitune_core liblinear)
 set_source_files_properties(train/embedded.S PROPERTIES OBJECT_DEPENDS
                             ${PROJECT_SOURCE_DIR}/train/default.model)
 jitune_folder(bench jitune_train)
+jitune_folder(passes jitune_core llvm)
+jitune_folder(features jitune_core llvm)
+jitune_folder(runtime jitune_passes jitune_features unwind guest_support)
+include(cmake/runtime.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(jitune ${cli_sources})
-target_link_libraries(jitune PRIVATE jitune_core jitune_train jitune_bench)
+target_link_libraries(jitune PRIVATE jitune_runtime jitune_train jitune_bench)
 
 include(CTest)
 if(BUILD_TESTING)

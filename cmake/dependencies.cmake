@@ -31,3 +31,9 @@ dependency(llvm INCLUDE ${LLVM_INCLUDE_DIR} LINK ${LLVM_LIBRARIES} -l:libstdc++.
 dependency(liblinear LINK -l:liblinear.a -l:libblas.a -l:libstdc++.a m)
 # libgcc_s comes first so that exceptions never bind to libunwind's own _Unwind_* functions.
 dependency(unwind LINK gcc_s -l:libunwind-x86_64.a -l:libunwind.a -l:liblzma.a)
+
+# Routines that compiled code may call and no shared library has.
+execute_process(COMMAND ${LLVM_BIN_DIR}/clang --rtlib=compiler-rt --print-libgcc-file-name
+                OUTPUT_VARIABLE COMPILER_RT OUTPUT_STRIP_TRAILING_WHITESPACE
+                COMMAND_ERROR_IS_FATAL ANY)
+dependency(guest_support LINK ${COMPILER_RT} -l:libatomic.a)

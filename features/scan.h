@@ -1,0 +1,12 @@
+/* scan.h: features come from one pass over the instructions, which it leaves as they are. */
+#pragma once
+
+#include "core/feature.h"
+
+#include <llvm-c/Core.h>
+
+/* The features of a function that has a body, alone: every call leaves the unit. */
+features features_of_function(LLVMValueRef function);
+
+/* The features of a function together with its imports, the other bodies in its module. */
+features features_of_unit(LLVMValueRef root);

@@ -1,0 +1,230 @@
+#include "runtime/engine.h"
+
+#include "core/level.h"
+#include "runtime/clock.h"
+#include "runtime/crash_guard.h"
+#include "runtime/extract/baseline.h"
+#include "runtime/link/elf_file.h"
+#include "runtime/link/perf_map.h"
+
+#include <string.h>
+
+/* A worker that dies rings no bell. */
+static const double WORKER_CHECK_MS = 20;
+
+const char *engine_function_name(const engine *e, uint32_t function) {
+  return program_link_name(e->program->symbols[function].value);
+}
+
+version *engine_version(engine *e, uint32_t function, int loop) {
+  return loop == NO_LOOP ? &e->functions[function].whole : &e->functions[function].loops[loop];
+}
+
+static void *allocate_shared(engine *e, size_t size) {
+  return arena_allocate(&e->program->space.tables, size, sizeof(void *));
+}
+
+uint32_t *engine_counters(engine *e, uint32_t function, size_t count) {
+  function_slot *slot = &the_channel()->functions[function];
+  if (slot->counter_count != count &&
+      (slot->counters = allocate_shared(e, count * sizeof(uint32_t))))
+    slot->counter_count = (uint32_t)count;
+  return slot->counters;
+}
+
+artifact *engine_compile_baseline(engine *e, const GArray *functions, bool probes, GError **error) {
+  double start_ms = cpu_ms();
+  g_autoptr(artifact) code = artifact_new();
+  g_autoptr(unit) u = unit_new(e->program, false);
+  for (unsigned i = 0; i < functions->len; i++) {
+    artifact_member member = {.function = g_array_index(functions, uint32_t, i)};
+    symbol *function = &e->program->symbols[member.function];
+    crash_guard_blame(e->program->file, ir_name(function->value));
+    baseline_add(u, function, probes);
+    if (probes && function->shape->probed) {
+      member.loop_count = function->shape->graph->loop_count;
+      member.counter_count = function->shape->counter_count;
+    }
+    g_array_append_val(code->members, member);
+  }
+  crash_guard_blame(
+      e->program->file,
+      functions->len == 1 ? engine_function_name(e, g_array_index(functions, uint32_t, 0)) : NULL);
+  const plan baseline = plan_from_modifier(MODIFIER_BASELINE);
+  code->object = unit_compile(u, e->compiler, &baseline, error);
+  code->has_modifier = true;
+  code->compile_ms = cpu_ms() - start_ms;
+  return code->object ? g_steal_pointer(&code) : NULL;
+}
+
+static bool make_probes(engine *e, const artifact_member *member) {
+  function_state *state = &e->functions[member->function];
+  if (member->counter_count && !engine_counters(e, member->function, member->counter_count))
+    return false;
+  if (!member->loop_count || state->loops) return true;
+  loop_slot *slots = e->loop_slots[member->function] =
+      allocate_shared(e, member->loop_count * sizeof *slots);
+  if (!slots) return false;
+  for (uint32_t l = 0; l < member->loop_count; l++)
+    slots[l] = (loop_slot){.function = member->function, .loop = (int)l};
+  state->loop_count = member->loop_count;
+  state->loops = g_new0(version, member->loop_count);
+  return true;
+}
+
+/* A loop whose frame has no map keeps NULL offsets, and is never replaced. */
+static void note_frames(engine *e, const artifact *code) {
+  elf_file file = elf_view(g_bytes_get_data(code->object, NULL));
+  g_autoptr(GArray) maps = elf_frame_maps_new(&file);
+  for (unsigned i = 0; i < maps->len; i++) {
+    const frame_map *map = &g_array_index(maps, frame_map, i);
+    if (map->function >= e->program->function_count || e->functions[map->function].baseline)
+      continue;
+    size_t size = map->offsets->len * sizeof(int32_t);
+    int32_t *offsets = allocate_shared(e, size);
+    for (unsigned l = 0; offsets && l < e->functions[map->function].loop_count; l++)
+      e->loop_slots[map->function][l].frame_offsets =
+          l ? offsets : memcpy(offsets, map->offsets->data, size);
+  }
+}
+
+static void make_current(engine *e, artifact *code, const code_range *range) {
+  function_state *state = &e->functions[range->function];
+  if (code->level == LEVEL_BASELINE) {
+    if (!state->baseline) state->baseline = range->start;
+    return;
+  }
+  version *v = engine_version(e, range->function, code->loop);
+  g_clear_pointer(&v->code, artifact_unref);
+  *v = (version){artifact_ref(code), range->start, false};
+  if (code->loop != NO_LOOP)
+    e->loop_slots[range->function][code->loop].code = (loop_code *)(uintptr_t)range->start;
+}
+
+static void log_members(engine *e, const artifact *code, double ms) {
+  for (unsigned i = 0; i < code->members->len; i++) {
+    compilation entry = {.function = artifact_member_at(code, i)->function,
+                         .level = code->level,
+                         .loop = code->loop != NO_LOOP,
+                         .has_modifier = code->has_modifier,
+                         .cached = code->cached,
+                         .modifier = code->modifier,
+                         .ms = ms / code->members->len,
+                         .at_ms = wall_ms() - e->started_ms};
+    g_array_append_val(e->log, entry);
+  }
+}
+
+bool engine_install(engine *e, artifact *code, GError **error) {
+  double start_ms = cpu_ms();
+  bool optimised = code->level != LEVEL_BASELINE;
+  for (unsigned i = 0; i < code->members->len; i++)
+    if (!make_probes(e, artifact_member_at(code, i))) return fail(error, "no room for more code");
+  g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(call_reference));
+  const code_object *linked = linker_link(e->linker, code->object, code->level, code->loop,
+                                          optimised ? calls : NULL, error);
+  if (!linked) return false;
+  stubs_shortcut(e->stubs, calls);
+  if (!optimised) note_frames(e, code);
+  if (e->options.perf_map) perf_map_add(e->guest, e->program, linked);
+  for (unsigned i = 0; i < linked->range_count && linked->ranges[i].is_entry; i++)
+    make_current(e, code, &linked->ranges[i]);
+  double link_ms = cpu_ms() - start_ms;
+  if (optimised) e->optimise_ms += link_ms;
+  log_members(e, code, link_ms + (code->cached ? 0 : code->compile_ms));
+  return true;
+}
+
+void engine_enter(engine *e, uint32_t function, int32_t calls) {
+  const function_state *state = &e->functions[function];
+  function_slot *slot = &the_channel()->functions[function];
+  uint32_t code = state->whole.address ? state->whole.address : state->baseline;
+  /* The resolver is where a guest tells its debugger of new code. */
+  stubs_point(e->stubs, function, calls || e->program->debug_info ? 0 : code);
+  slot->calls_left = calls;
+  slot->code = code;
+  e->answered = true;
+}
+
+bool engine_need_baseline(engine *e, uint32_t function, bool probes) {
+  function_state *state = &e->functions[function];
+  if (state->baseline) return true;
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GArray) alone = g_array_new(FALSE, FALSE, sizeof function);
+  g_array_append_val(alone, function);
+  g_autoptr(artifact) code = engine_compile_baseline(e, alone, probes, &error);
+  if (code && engine_install(e, code, &error)) return true;
+  if (state->whole.failed) crash_guard_trip(error->message);
+  /* Some inline assembly only compiles with optimisation. */
+  engine_order(
+      e, &(order){function, NO_LOOP, LEVEL_WARM, .has_modifier = true, .modifier = MODIFIER_O2});
+  return false;
+}
+
+void engine_order(engine *e, const order *o) {
+  double start_ms = cpu_ms();
+  e->functions[o->function].pending++;
+  workers_submit(e->workers, o);
+  e->optimise_ms += cpu_ms() - start_ms;
+}
+
+bool engine_accept(engine *e, const order_result *result) {
+  g_autoptr(GError) error = NULL;
+  if (result->code && engine_install(e, result->code, &error)) return true;
+  const order *o = &result->order;
+  engine_version(e, o->function, o->loop)->failed = true;
+  compilation entry = {.function = o->function,
+                       .level = o->level,
+                       .loop = o->loop != NO_LOOP,
+                       .has_modifier = result->report.has_modifier,
+                       .modifier = result->report.choice.plan.modifier,
+                       .at_ms = wall_ms() - e->started_ms,
+                       .failure = g_strdup(error ? error->message : result->failure)};
+  g_array_append_val(e->log, entry);
+  return false;
+}
+
+void engine_accept_and_enter(engine *e, const order_result *result) {
+  uint32_t function = result->order.function;
+  engine_accept(e, result);
+  if (e->functions[function].whole.address || engine_need_baseline(e, function, false))
+    engine_enter(e, function, 0);
+}
+
+static void announce(engine *e) {
+  if (e->answered) channel_announce();
+  e->answered = false;
+}
+
+static bool answer_requests(engine *e, tiering *t) {
+  bool finish = false;
+  request_kind kind = REQUEST_NONE;
+  for (uint32_t subject = 0; channel_next_request(&kind, &subject); announce(e)) {
+    if (kind == REQUEST_FINISH) finish = true;
+    if (kind == REQUEST_LOOP) t->loop_needed(t, e, (loop_slot *)(uintptr_t)subject);
+    if (kind == REQUEST_ENTRY && !the_channel()->functions[subject].code &&
+        !e->functions[subject].pending)
+      t->entry_needed(t, e, subject);
+  }
+  return finish;
+}
+
+bool engine_serve(engine *e, tiering *t, double longest_wait_ms) {
+  uint32_t rings = the_channel()->doorbell;
+  if (answer_requests(e, t)) return true;
+  for (order_result result; workers_collect(e->workers, &result); order_result_clear(&result)) {
+    e->functions[result.order.function].pending--;
+    if (t->compiled)
+      t->compiled(t, e, &result);
+    else
+      engine_accept_and_enter(e, &result);
+    announce(e);
+  }
+  if (the_channel()->doorbell != rings) return false;
+  double wait_ms = t->idle ? t->idle(t, e) : longest_wait_ms;
+  announce(e);
+  wait_ms = MIN(wait_ms,
+                workers_idle(e->workers) ? longest_wait_ms : MIN(longest_wait_ms, WORKER_CHECK_MS));
+  if (wait_ms > 0) futex_wait(&the_channel()->doorbell, rings, (int64_t)(wait_ms * 1e6));
+  return false;
+}

@@ -1,0 +1,107 @@
+/* engine.h: the compiler's side of a run. It alone links code and re-points stubs, from one thread,
+ * so its state needs no lock. When to compile what is up to a tiering. */
+#pragma once
+
+#include "runtime/link/stubs.h"
+#include "runtime/workers.h"
+
+/* The optimised code of a function or of one of its loops. */
+typedef struct {
+  artifact *code; /* NULL for none yet */
+  uint32_t address;
+  bool failed;
+} version;
+
+typedef struct {
+  uint32_t baseline; /* 0 until it is compiled */
+  unsigned pending;  /* orders in flight */
+  unsigned loop_count;
+  version whole, *loops;
+} function_state;
+
+typedef struct {
+  uint32_t function;
+  unsigned level;
+  bool loop, has_modifier, cached;
+  modifier modifier;
+  double ms, at_ms;
+  char *failure; /* NULL if it succeeded */
+} compilation;
+
+typedef struct engine engine;
+typedef struct tiering tiering;
+
+/* Only entry_needed is required. */
+struct tiering {
+  /* A guest waits for the function; see engine_enter. */
+  void (*entry_needed)(tiering *self, engine *e, uint32_t function);
+  /* A guest waits in guest_count_trips. */
+  void (*loop_needed)(tiering *self, engine *e, loop_slot *slot);
+  /* Takes the place of engine_accept_and_enter. */
+  void (*compiled)(tiering *self, engine *e, const order_result *result);
+  /* No guest waits. Returns how many ms may pass before the next call. */
+  double (*idle)(tiering *self, engine *e);
+  /* The guest is exiting. Returns the run's profile if that is wanted, and otherwise NULL. */
+  GVariant *(*finish)(tiering *self, engine *e, bool profile_wanted);
+};
+
+typedef struct {
+  source_options sources;
+  bool perf_map;
+} engine_options;
+
+struct engine {
+  engine_options options;
+  program *program;
+  guest_image image;
+  compiler *compiler;
+  policy *policy;
+  linker *linker;
+  stubs *stubs;
+  workers *workers;
+  function_state *functions;
+  loop_slot **loop_slots;
+  GArray *log; /* of compilation */
+  pid_t guest;
+  bool spare_core;
+  bool answered; /* waiting guests have something to see */
+  double started_ms;
+  double optimise_ms; /* this process's CPU time for optimised code */
+};
+
+/* Loads the program, ready for guest_start in this process or a fork. Borrows the policy. */
+engine *engine_open(const job *j, const engine_options *options, policy *chooser, GError **error);
+
+/* Answers requests and takes finished orders, first waiting for at most that long if there are
+ * none. Returns whether the guest asked to finish. */
+bool engine_serve(engine *e, tiering *t, double longest_wait_ms);
+
+/* Compiles the functions as one baseline object. */
+artifact *engine_compile_baseline(engine *e, const GArray *functions, bool probes, GError **error);
+
+/* Links the code and makes it current, except that baseline code never displaces other code. No
+ * stub changes until engine_enter. */
+bool engine_install(engine *e, artifact *code, GError **error);
+
+/* Lets waiting guests go on in the function's current code, which must exist.
+ * With `calls` above 0, a guest asks again after that many; with 0, the stub leads straight there.
+ */
+void engine_enter(engine *e, uint32_t function, int32_t calls);
+
+/* Gives a function without code its baseline, or else orders optimised code, and then returns
+ * false. If neither can be compiled, the run fails. */
+bool engine_need_baseline(engine *e, uint32_t function, bool probes);
+
+void engine_order(engine *e, const order *o);
+
+/* Installs an order's code, or notes that it failed; returns which. */
+bool engine_accept(engine *e, const order_result *result);
+
+/* Then enters the function's best code, which after a failure may be its baseline. */
+void engine_accept_and_enter(engine *e, const order_result *result);
+
+/* The function's counters, made zero if it has none of that size yet; NULL if there is no room. */
+uint32_t *engine_counters(engine *e, uint32_t function, size_t count);
+
+version *engine_version(engine *e, uint32_t function, int loop);
+const char *engine_function_name(const engine *e, uint32_t function);

@@ -1,0 +1,19 @@
+/* frontend.h: C and C++ become bitcode through clang, with no pass run on it. */
+#pragma once
+
+#include "core/error.h"
+
+typedef struct {
+  char *path;      /* as the user gave it */
+  char *directory; /* where clang runs; NULL for here */
+  char **flags;
+  GBytes *ir;
+} input;
+
+void input_free(void *i);
+
+bool frontend_handles(const char *path);
+
+/* Gives each input that has no IR yet its bitcode, several at a time. `cache_folder` may be NULL.
+ */
+bool frontend_compile(GPtrArray *inputs, const char *cache_folder, GError **error);

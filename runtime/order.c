@@ -1,0 +1,74 @@
+#include "runtime/order.h"
+
+#include "features/scan.h"
+#include "runtime/clock.h"
+#include "runtime/extract/attributes.h"
+#include "runtime/extract/continuation.h"
+#include "runtime/extract/counts.h"
+#include "runtime/extract/weights.h"
+
+#include <string.h>
+
+/* A unit too large for its features to describe gets only steps that take close to linear time. */
+static const modifier HUGE_UNIT_STEPS =
+    STEP_BIT(STEP_SROA_1) | STEP_BIT(STEP_CSE_1) | STEP_BIT(STEP_INLINE) | STEP_BIT(STEP_CODEGEN);
+
+static void call_self_directly(copy *c) {
+  for (unsigned i = 0; i < c->calls->len; i++) {
+    const call_site *site = &g_array_index(c->calls, call_site, i);
+    if (site->callee == c->source)
+      LLVMSetOperand(site->call, (unsigned)LLVMGetNumOperands(site->call) - 1, c->function);
+  }
+}
+
+bool order_extract(program *p, const order *o, order_unit *extracted, GError **error) {
+  symbol *function = &p->symbols[o->function];
+  extracted->unit = unit_new(p, true);
+  g_autoptr(copy) c = copy_new(extracted->unit, function, name_of(NAME_CODE, o->function).text);
+  g_autofree double *counts = counts_new(c->shape, counters_of(p, function));
+  weights_apply(c, counts);
+  g_autoptr(region) within = o->loop == NO_LOOP ? NULL : region_new(c->shape, o->loop);
+  if (o->loop == NO_LOOP)
+    call_self_directly(c);
+  else if (!within || !continuation_make(c, within, o->replaceable))
+    return fail(error, "the loop cannot be replaced");
+  attribute_remove(c->function, "alwaysinline");
+  extracted->optional_imports = imports_add_profitable(c, counts, within, &o->hints);
+  copy_resolve_labels(extracted->unit, c->function);
+  extracted->root = c->function;
+  return true;
+}
+
+void order_unit_clear(order_unit *extracted) {
+  g_clear_pointer(&extracted->optional_imports, g_ptr_array_unref);
+  g_clear_pointer(&extracted->unit, unit_free);
+}
+
+GBytes *order_unit_compile(order_unit *extracted, compiler *c, const plan *p, GError **error) {
+  bool inlines = modifier_keeps(p->modifier, STEP_INLINE);
+  for (unsigned i = 0; i < extracted->optional_imports->len; i++) {
+    attribute_remove(extracted->optional_imports->pdata[i], "alwaysinline");
+    attribute_add(extracted->optional_imports->pdata[i], inlines ? "alwaysinline" : "noinline", 0);
+  }
+  return unit_compile(extracted->unit, c, p, error);
+}
+
+GBytes *order_compile(program *p, compiler *c, policy *chooser, const order *o,
+                      order_report *report, GError **error) {
+  double start_ms = cpu_ms();
+  g_auto(order_unit) extracted = {0};
+  if (!order_extract(p, o, &extracted, error)) return NULL;
+  report->features = features_of_unit(extracted.root);
+  bool huge = report->features.value[FEATURE_INSTRUCTIONS] == feature_limit(FEATURE_INSTRUCTIONS);
+  plan fixed = plan_from_modifier(huge ? HUGE_UNIT_STEPS : o->modifier);
+  policy_query query = {&report->features, o->level, o->hints.hotness_ms,
+                        ir_name(p->symbols[o->function].value)};
+  report->choice = huge || o->has_modifier ? policy_estimate(&fixed, &report->features)
+                                           : chooser->choose(chooser, &query);
+  const plan *chosen = &report->choice.plan;
+  report->plan_identity = plan_identity(chosen);
+  report->has_modifier = !chosen->passes || strcmp(chosen->passes, "default<O2>") == 0;
+  GBytes *object = order_unit_compile(&extracted, c, chosen, error);
+  report->compile_ms = cpu_ms() - start_ms;
+  return object;
+}

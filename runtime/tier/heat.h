@@ -1,0 +1,46 @@
+/* heat.h: how much of the guest's time each function takes. Baseline code is judged by its
+ * counters and optimised code by samples. A rate is a share of wall time that favours the recent
+ * past. */
+#pragma once
+
+#include "runtime/engine.h"
+
+/* How many times slower than -O2 code the baseline typically runs. */
+#define BASELINE_SLOWDOWN 3.0
+
+typedef struct {
+  double rate, fresh_ms; /* the latter since the last update */
+} warmth;
+
+typedef struct {
+  uint32_t function;
+  warmth baseline;
+  warmth *optimised; /* of the whole function, then of each loop */
+  unsigned loop_count;
+  double hotness_ms; /* spent so far, as -O2 code would have */
+  uint64_t ticks;    /* the sum of its call and loop counters at the last update */
+  double counted_ms; /* all that its counters add up to */
+  bool running;      /* baseline code of it ran before the last update */
+  uint32_t sampled_callees[SAMPLED_CALLEES];
+  double *loop_ms_seen; /* for on_stack.h */
+  features *features;   /* for whoever needs them */
+} heat;
+
+typedef struct {
+  engine *engine;
+  GPtrArray *all;     /* of heat, for each function that has code */
+  heat **by_function; /* NULL until then */
+  unsigned log_seen;
+  double updated_ms;
+  struct sampler *sampler;
+  bool sampler_tried;
+} heat_map;
+
+void heat_map_init(heat_map *map, engine *e);
+void heat_map_update(heat_map *map);
+
+/* The function or loop has left the baseline, and takes the baseline's rate with it. */
+void heat_move(program *p, heat *h, int loop);
+
+/* The baseline time that these counts of a block stand for. */
+double heat_block_ms(const shape *s, const double *counts, unsigned block);

@@ -1,0 +1,44 @@
+#include "runtime/tier/profiles.h"
+
+#include <string.h>
+
+/* A function with no name goes by its ordinal. */
+static symbol *function_named(const program *p, const char *name) {
+  name_kind kind = NAME_SYMBOL;
+  uint32_t ordinal = 0;
+  if (name_parse(name, &kind, &ordinal))
+    return ordinal < p->function_count ? &p->symbols[ordinal] : NULL;
+  LLVMValueRef function = LLVMGetNamedFunction(p->module, name);
+  symbol *s = function ? program_symbol(p, function) : NULL;
+  return s && s->kind == SYMBOL_FUNCTION ? s : NULL;
+}
+
+size_t profiles_apply(engine *e, GVariant *profile, standing *standings) {
+  size_t matched = 0;
+  for (size_t i = 0, n = g_variant_n_children(profile); i < n; i++) {
+    profile_entry entry = profile_entry_at(profile, i);
+    const symbol *s = function_named(e->program, entry.name);
+    if (!s) continue;
+    uint32_t function = program_ordinal(e->program, s);
+    standings[function] = (standing){entry.level, entry.hotness_ms};
+    uint32_t *counters =
+        entry.counter_count ? engine_counters(e, function, entry.counter_count) : NULL;
+    if (counters) memcpy(counters, entry.counters, entry.counter_count * sizeof *counters);
+    matched++;
+  }
+  return matched;
+}
+
+GVariant *profiles_capture(engine *e, const standing *standings) {
+  GVariantBuilder profile = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(PROFILE_TYPE));
+  for (uint32_t f = 0; f < e->program->function_count; f++) {
+    const function_slot *slot = &the_channel()->functions[f];
+    if (!standings[f].level && !(slot->counters && slot->counters[COUNTER_CALLS])) continue;
+    const char *name = ir_name(e->program->symbols[f].value);
+    unit_name numbered = name_of(NAME_SYMBOL, f);
+    profile_add(&profile,
+                &(profile_entry){*name ? name : numbered.text, standings[f].level,
+                                 standings[f].hotness_ms, slot->counters, slot->counter_count});
+  }
+  return g_variant_builder_end(&profile);
+}

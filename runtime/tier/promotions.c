@@ -1,0 +1,96 @@
+#include "runtime/tier/promotions.h"
+
+#include "core/level.h"
+#include "features/scan.h"
+#include "runtime/clock.h"
+#include "runtime/tier/on_stack.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A run is expected to last as long again as it has, and this much more. */
+static double GRACE_MS = 100;
+/* What compiling on an idle core costs the guest, in shared caches and in waiting for that core. */
+static double SPARE_CORE_COST = 0.1;
+/* What a level adds beyond its plan: more callees imported, and more counts to go by. */
+static const double GAIN_A_LEVEL = 0.03;
+static const double CHEAPEST_COMPILE_MS = 1;
+/* A loop this small goes straight to the top level, where it needs no way back. */
+static const double SMALL_LOOP = 400;
+
+static const features *features_of(program *p, heat *h) {
+  if (!h->features) {
+    features found = features_of_function(program_body(p, &p->symbols[h->function]));
+    h->features = g_memdup2(&found, sizeof found);
+  }
+  return h->features;
+}
+
+static policy_choice predict(engine *e, heat *h, const order *o) {
+  return e->policy->choose(e->policy, &(policy_query){features_of(e->program, h), o->level,
+                                                      o->hints.hotness_ms,
+                                                      engine_function_name(e, h->function)});
+}
+
+static order order_for(const heat *h, int loop, double hotness_ms) {
+  order o = {h->function, loop, level_for_hotness(hotness_ms), .hints = {.hotness_ms = hotness_ms}};
+  o.replaceable = o.level < LEVEL_TOP;
+  memcpy(o.hints.sampled_callees, h->sampled_callees, sizeof h->sampled_callees);
+  return o;
+}
+
+static void offer(GArray *queue, const order *o, double saving_ms, double cost_ms) {
+  if (saving_ms > cost_ms) g_array_append_val(queue, ((promotion){*o, saving_ms / cost_ms}));
+}
+
+static void leave_baseline(engine *e, heat *h, double future_ms, double weight, GArray *queue) {
+  int loop = NO_LOOP;
+  double share = 1;
+  if (future_ms < weight * CHEAPEST_COMPILE_MS || !on_stack_choose(e, h, &loop, &share)) return;
+  order o = order_for(h, loop, future_ms / BASELINE_SLOWDOWN);
+  policy_choice choice = predict(e, h, &o);
+  if (loop != NO_LOOP && share * h->features->value[FEATURE_INSTRUCTIONS] < SMALL_LOOP) {
+    o = order_for(h, loop, MAX(o.hints.hotness_ms, level_typical_hotness_ms(LEVEL_TOP)));
+    choice = predict(e, h, &o);
+  }
+  double compile_ms = MAX(CHEAPEST_COMPILE_MS, choice.compile_ms * share);
+  offer(queue, &o, future_ms * (1 - MIN(choice.slowdown / BASELINE_SLOWDOWN, 0.9)),
+        weight * compile_ms);
+}
+
+/* On an idle core a dearer plan costs the guest less, which comes to the same as hotter code. */
+static void move_up(engine *e, heat *h, int loop, double future_ms, double weight, GArray *queue) {
+  const version *v = engine_version(e, h->function, loop);
+  if (!v->code || v->failed || level_for_hotness(future_ms / weight) <= v->code->level) return;
+  order o = order_for(h, loop, future_ms / weight);
+  policy_choice choice = predict(e, h, &o);
+  double gain =
+      MAX(0, 1 - choice.slowdown / v->code->slowdown) + GAIN_A_LEVEL * (o.level - v->code->level);
+  offer(queue, &o, future_ms * gain, weight * MAX(choice.compile_ms, v->code->compile_ms));
+}
+
+static int by_profit(const void *left, const void *right) {
+  double a = ((const promotion *)left)->profit, b = ((const promotion *)right)->profit;
+  return (a > b) - (a < b);
+}
+
+void promotions_find(heat_map *map, const standing *earlier, GArray *queue) {
+  engine *e = map->engine;
+  if (getenv("JT_GRACE")) GRACE_MS = atof(getenv("JT_GRACE"));
+  if (getenv("JT_SPARE")) SPARE_CORE_COST = atof(getenv("JT_SPARE"));
+  double age_ms = wall_ms() - e->started_ms, horizon_ms = age_ms + GRACE_MS;
+  double weight = e->spare_core ? SPARE_CORE_COST : 1;
+  g_array_set_size(queue, 0);
+  for (unsigned i = 0; i < map->all->len; i++) {
+    heat *h = map->all->pdata[i];
+    if (e->functions[h->function].pending) continue;
+    unsigned before = queue->len;
+    leave_baseline(e, h, MIN(h->baseline.rate, 1) * horizon_ms, weight, queue);
+    for (int loop = NO_LOOP; queue->len == before && loop < (int)h->loop_count; loop++) {
+      double rate = h->optimised[1 + loop].rate;
+      if (rate > 0)
+        move_up(e, h, loop, MAX(rate * horizon_ms, earlier[h->function].hotness_ms), weight, queue);
+    }
+  }
+  g_array_sort(queue, by_profit);
+}
