@@ -203,7 +203,7 @@ static void append_label(GString *page, GArray *taken, double x, double y, const
 }
 
 static void append_dots(GString *page, const series *s, const scale *x, const scale *y,
-                        const char *colour, GArray *labels) {
+                        const char *colour) {
   bool faint = s->style == CHART_FAINT_DOTS;
   html_printf(page, "<g fill=\"%s\" fill-opacity=\"%g\">\n", colour, faint ? 0.45 : 1);
   for (unsigned i = 0; i < s->points->len; i++) {
@@ -211,9 +211,16 @@ static void append_dots(GString *page, const series *s, const scale *x, const sc
     html_printf(
         page, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%d\"><title>%s (%.4g, %.4g)</title></circle>\n",
         pixel(x, p->x), pixel(y, p->y), faint ? 3 : 5, p->name ? p->name : "", p->x, p->y);
-    if (!faint && p->name) append_label(page, labels, pixel(x, p->x), pixel(y, p->y), p->name);
   }
   html_printf(page, "</g>\n");
+}
+
+static void append_labels(GString *page, const series *s, const scale *x, const scale *y) {
+  g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(box));
+  for (unsigned i = 0; s->style == CHART_DOTS && i < s->points->len; i++) {
+    const point *p = &g_array_index(s->points, point, i);
+    if (p->name) append_label(page, taken, pixel(x, p->x), pixel(y, p->y), p->name);
+  }
 }
 
 void chart_append(const chart *c, GString *page) {
@@ -222,7 +229,6 @@ void chart_append(const chart *c, GString *page) {
     return;
   }
   scale x = with_margins(c->x), y = with_margins(c->y);
-  g_autoptr(GArray) labels = g_array_new(FALSE, FALSE, sizeof(box));
   g_autoptr(GString) legend = g_string_new(NULL);
   html_printf(
       page,
@@ -236,9 +242,11 @@ void chart_append(const chart *c, GString *page) {
     if (s->style == CHART_STEPS)
       append_steps(page, s->points, &x, &y, colour);
     else
-      append_dots(page, s, &x, &y, colour, labels);
+      append_dots(page, s, &x, &y, colour);
     html_printf(legend, "<span class=\"key\"><b style=\"color:%s\">%s</b> %s</span>", colour,
                 s->style == CHART_STEPS ? "━" : "●", s->name);
   }
+  for (unsigned i = 0; i < c->series->len; i++)
+    append_labels(page, &g_array_index(c->series, series, i), &x, &y);
   g_string_append_printf(page, "</svg>\n<p>%s</p>\n", legend->str);
 }

@@ -12,7 +12,7 @@ static const char head[] =
     "@media(prefers-color-scheme:dark){"
     ":root{--ink:#e4e8ee;--dim:#9aa5b4;--rule:#343c48;--paper:#161b22}}\n"
     "body{font:15px/1.5 system-ui,sans-serif;color:var(--ink);background:var(--paper);"
-    "max-width:960px;margin:2em auto;padding:0 1em}\n"
+    "max-width:1080px;margin:2em auto;padding:0 1em}\n"
     "h2{margin:2em 0 .3em;border-bottom:1px solid var(--rule);overflow-wrap:anywhere}\n"
     "h3{margin:1.6em 0 .2em}p{color:var(--dim);margin:.3em 0 .7em}\n"
     ".chart{width:100%;font-size:13px}.chart text{fill:var(--dim)}\n"

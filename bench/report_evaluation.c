@@ -74,6 +74,7 @@ static void append_summary(GString *page, const view *v) {
   html_table_begin(page, headings->str);
   for (size_t who = 0; who < json_array_size(v->summary); who++) {
     const json_t *row = json_array_get(v->summary, who);
+    if (!entry_of(row, v->last)) continue;
     html_row(page);
     html_text_cell(page, text_of(row, "contender"));
     html_number_cell(page, report_number(entry_of(row, v->last), "programs"), 0);

@@ -130,6 +130,8 @@ static void append_functions(GString *page, const GArray *all) {
 }
 
 bool report_stats(GString *page, json_t *stats, const char *name, GError **error) {
+  if (report_number(stats, "version") != 1)
+    return fail(error, "%s: not statistics of format version 1", name);
   double ms[G_N_ELEMENTS(time_keys)];
   for (size_t i = 0; i < G_N_ELEMENTS(time_keys); i++) {
     ms[i] = report_number(stats, time_keys[i]);

@@ -91,7 +91,8 @@ void eval_table_print(const evaluation *e, metric first, metric last) {
   g_autoptr(GString) noisy = g_string_new(NULL);
   for (unsigned who = 1; who < e->contenders->len; who++) print_overall(&t, who, noisy);
   fflush(stdout);
-  if (noisy->len)
-    fprintf(stderr, "warning: the difference is within noise for %s; more --runs may tell\n",
-            noisy->str);
+  if (e->rounds == 1)
+    fputs("warning: after one run any difference may be within noise; raise --runs\n", stderr);
+  else if (noisy->len)
+    fprintf(stderr, "warning: the difference is within noise for %s; raise --runs\n", noisy->str);
 }

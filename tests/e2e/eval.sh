@@ -36,7 +36,9 @@ jitune eval --mode startup -n 2 --format json >startup.json
 expect_json startup.json '.programs[0].results | map({(.contender): .verdict}) | add |
   .jitune == "right" and .lli == "right" and .tcc == "not applicable"'
 
-jitune report plans.json cold.json
+jitune run --stats stats.json -DSALT=5 'my prog.c' -- 30000000 <input >/dev/null
+jitune report plans.json cold.json stats.json
+expect_contains "$(<report.html)" "<td>main</td>"
 expect_contains "$(<report.html)" "compile time over that of O2"
 expect_contains "$(<report.html)" "peak memory over that of native"
 

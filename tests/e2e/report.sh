@@ -8,7 +8,7 @@ row() { grep -F "$1" report.html | grep '^<tr>' | sed 's/<\/td>/|/g; s/<[^>]*>//
 
 "$(dirname "$JITUNE")/tests/fuzz/synthetic_archive" a.archive 3 40 10 40
 cat >stats.json <<'JSON'
-{"load_ms": 1, "baseline_ms": 2.5, "optimize_ms": 30, "guest_ms": 400, "compilations": [
+{"version": 1, "load_ms": 1, "baseline_ms": 2.5, "optimize_ms": 30, "guest_ms": 400, "compilations": [
  {"function": "<script>é&\"", "level": 3, "modifier": "0x2", "ms": 20, "at_ms": 90, "loop": true},
  {"function": "<script>é&\"", "level": 0, "modifier": "0x0", "ms": 0.5, "at_ms": 3, "loop": false},
  {"function": "<script>é&\"", "level": 1, "modifier": "0x1", "ms": 10, "at_ms": 40, "loop": false},
@@ -36,8 +36,9 @@ head -c 200 stats.json >cut.json
 head -c 5000 a.archive >cut.archive
 jq '.compilations[1].level = 9' stats.json >level.json
 echo '{"format": "jitune-evaluation", "version": 99}' >future.json
+jq '.version = 99' stats.json >newer.json
 echo '{}' >other.json
-for file in absent cut.json cut.archive level.json future.json other.json; do
+for file in absent cut.json cut.archive level.json future.json newer.json other.json; do
   expect_refusal "$file" report "$file"
 done
 expect_equal "$(<report.html)" "$page"
