@@ -15,7 +15,7 @@ bool space_open(space *s, GError **error) {
 }
 
 bool space_map_data(const space *s, GError **error) {
-  uintptr_t end = align_up(s->data.end, SPACE_PAGE);
+  uintptr_t end = align_up(MAX(s->data.end, SPACE_DATA + 1), SPACE_PAGE);
   return map(SPACE_DATA, end, PROT_READ | PROT_WRITE, MAP_PRIVATE, error);
 }
 
