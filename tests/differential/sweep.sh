@@ -18,11 +18,13 @@ outcome() {
 
 skip() { echo skipped >verdict; }
 
-# compare ARG...: `jitune run ARG...` has to give what the file `expected` holds.
+# compare ARG...: `jitune run ARG...` has to give what the file `expected` holds. A run survives an
+# optimising compilation that fails, but that is a fault too; only those have a "cause".
 compare() {
   printf '%q ' jitune run "$@" >replay && echo >>replay
-  XDG_CACHE_HOME=$PWD/cache outcome 120 "$JITUNE" run "$@" >actual
-  if cmp -s expected actual; then echo right; else echo wrong; fi >verdict
+  echo wrong >verdict
+  XDG_CACHE_HOME=$PWD/cache outcome 120 "$JITUNE" run --stats stats.json "$@" >actual
+  cmp -s expected actual && ! grep -s '"cause":' stats.json >>errors && echo right >verdict
 }
 
 # Keeps the folder of an item that went wrong, or whose check itself broke down.
