@@ -7,6 +7,7 @@
 // clang-format off
 #define COMMANDS(X) \
   X(run, "Run IR or C") \
+  X(collect, "Time hot functions under many modifiers") \
   X(dump, "Print archives as text, CSV or JSON") \
   X(rank, "Write LIBLINEAR data sets from archives") \
   X(train, "Train a model from archives, or cross-validate the learners") \

@@ -27,7 +27,7 @@ static void note_intrinsic(shape *s, block_shape *block, const char *name) {
   for (size_t i = 0; i < G_N_ELEMENTS(frame_readers); i++)
     if (g_str_has_prefix(name, frame_readers[i])) {
       s->needs_caller = true;
-      s->replaceable = s->inlinable = false;
+      s->replaceable = s->inlinable = s->wrappable = false;
     }
 }
 
@@ -40,7 +40,7 @@ static void note_call(shape *s, block_shape *block, LLVMValueRef call, unsigned 
   if (LLVMIsAInlineAsm(LLVMGetCalledValue(call))) s->needs_caller = true;
   if (ir_is_indirect_call(call)) s->counter_count += TARGET_COUNTERS;
   if (LLVMIsACallInst(call) && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail)
-    s->replaceable = s->inlinable = false;
+    s->replaceable = s->inlinable = s->wrappable = false;
   if (LLVMGetCallSiteEnumAttribute(call, IR_FUNCTION_INDEX, returns_twice) ||
       (callee && LLVMGetEnumAttributeAtIndex(callee, IR_FUNCTION_INDEX, returns_twice))) {
     s->returns_twice = block->owns_frame = true;
@@ -122,7 +122,7 @@ const shape *shape_of(program *p, symbol *function) {
   s->blocks = g_new0(block_shape, s->graph->block_count);
   s->probed = !ir_has_attribute(body, "naked") && !ir_has_attribute(body, "presplitcoroutine");
   s->replaceable = s->probed && s->graph->loop_count;
-  s->inlinable = s->probed && !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(body));
+  s->inlinable = s->wrappable = s->probed && !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(body));
   unsigned returns_twice = ir_attribute_kind("returns_twice");
   GArray *calls = g_array_new(FALSE, FALSE, sizeof(direct_call));
   for (unsigned b = 0; b < s->graph->block_count; b++)

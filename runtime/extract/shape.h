@@ -32,6 +32,7 @@ typedef struct shape {
   bool probed;        /* the baseline may add code to it */
   bool replaceable;   /* its loops may run in another frame */
   bool inlinable;     /* it means the same inside a caller */
+  bool wrappable;     /* and behind a function that forwards the call */
   bool needs_caller;  /* it may mean something else outside its caller */
   bool needs_passes;  /* it uses intrinsics that the back end cannot take */
   bool returns_twice; /* it calls setjmp or the like */

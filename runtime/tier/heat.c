@@ -31,7 +31,7 @@ static uint64_t ticks_of(const heat *h) {
   return ticks;
 }
 
-static double counted_ms(program *p, uint32_t function) {
+double heat_counted_ms(program *p, uint32_t function) {
   const shape *s = shape_of(p, &p->symbols[function]);
   g_autofree double *counts = counts_new(s, counters_of(p, &p->symbols[function]));
   double ms = 0;
@@ -61,7 +61,7 @@ static void read_counters(program *p, heat *h) {
   h->running = ticks != h->ticks;
   if (ticks - h->ticks < FEWEST_TICKS && h->counted_ms <= 0) return;
   if (!h->running) return;
-  double ms = counted_ms(p, h->function);
+  double ms = heat_counted_ms(p, h->function);
   if (h->counted_ms < 0) h->counted_ms = ms * (double)h->ticks / (double)ticks;
   h->baseline.fresh_ms = MAX(0, ms - h->counted_ms);
   h->hotness_ms += h->baseline.fresh_ms / BASELINE_SLOWDOWN;

@@ -44,3 +44,6 @@ void heat_move(program *p, heat *h, int loop);
 
 /* The baseline time that these counts of a block stand for. */
 double heat_block_ms(const shape *s, const double *counts, unsigned block);
+
+/* Likewise for all that a function's counters hold. */
+double heat_counted_ms(program *p, uint32_t function);

@@ -1,0 +1,47 @@
+/* laboratory.h: one program, set up for experiments: its hot functions are behind timing stubs,
+ * each with -O2 code as its reference. Their profile is frozen, so all modifiers get the same unit.
+ */
+#pragma once
+
+#include "collect/timing.h"
+#include "collect/trial.h"
+
+typedef struct {
+  uint32_t address; /* 0 if it failed to compile */
+  uint64_t hash;
+  double compile_ms;
+} candidate_code;
+
+typedef struct {
+  order order;
+  const char *name;
+  features features;
+  timed_function *timed;
+  candidate_code reference;
+  GArray *measured; /* of record: one for each distinct code */
+} subject;
+
+typedef struct {
+  double horizon_ms;  /* the length of the run that functions are compiled for */
+  double interval_ms; /* of one version's turn */
+} laboratory_options;
+
+typedef struct {
+  tiering tiering;
+  engine *engine;
+  const job *job;
+  subject **by_function; /* NULL for a cold one */
+  GPtrArray *subjects;   /* those that run, hottest first */
+  trial expected;
+  double limit_ms;
+  uint64_t program_ns; /* the subjects' own times in one run */
+} laboratory;
+
+/* Runs the program a few times. A process can hold one laboratory, and holds it to its end. */
+laboratory *laboratory_open(const job *j, const laboratory_options *options, GError **error);
+
+/* Compiles and links, and waits for that. */
+candidate_code laboratory_compile(laboratory *lab, subject *s, modifier m);
+
+/* Runs the program once, with each subject starting at that slot, or keeping to it if `pinned`. */
+bool laboratory_run(laboratory *lab, unsigned slot, bool pinned, outcome *result, GError **error);

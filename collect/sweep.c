@@ -1,0 +1,144 @@
+#include "collect/sweep.h"
+
+#include "runtime/clock.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+
+/* Setting a program up is repeated for each session, but code and memory pile up within one. */
+static const double LONGEST_SESSION_MS = 120000;
+enum { PROGRESS_MS = 250 };
+
+typedef struct {
+  const job *job;
+  session session;
+  size_t rounds;  /* in the archive, with those of earlier sweeps */
+  unsigned turns; /* sessions in this sweep */
+  bool finished;
+} entrant;
+
+typedef struct {
+  const sweep_options *options;
+  archive *results;
+  archive_writer *writer;
+  progress *shown;
+  sweep_summary *summary;
+  entrant *entrants;
+  unsigned count, running, failures;
+  double deadline_ms;
+} sweep;
+
+static volatile sig_atomic_t interrupted;
+static void note_interrupt(int number) { interrupted = number; }
+
+char *sweep_cpu_new(void) {
+  char *name = LLVMGetHostCPUName(), *copy = g_strdup(name);
+  LLVMDisposeMessage(name);
+  return copy;
+}
+
+static size_t rounds_of(const archive *a, const char *program, search_kind kind) {
+  size_t rounds = 0;
+  for (size_t i = 0; i < a->records->len; i++) {
+    const record *r = archive_record(a, i);
+    if (i == 0 || r->run != r[-1].run)
+      rounds += r->search == kind && strcmp(archive_string(a, r->program), program) == 0;
+  }
+  return rounds;
+}
+
+/* Programs take turns, starting with the one that an interrupted sweep did least for. */
+static entrant *next_entrant(const sweep *s, unsigned *waiting) {
+  entrant *next = NULL;
+  for (entrant *e = s->entrants; e < s->entrants + s->count; e++) {
+    if (e->finished || e->session.pid) continue;
+    if (!next || e->turns < next->turns) *waiting = 0;
+    if (!next || e->turns < next->turns || (e->turns == next->turns && e->rounds < next->rounds))
+      next = e;
+    *waiting += e->turns == next->turns;
+  }
+  return next;
+}
+
+static bool start_sessions(sweep *s, GError **error) {
+  unsigned waiting = 0;
+  for (entrant *e; s->running < s->options->jobs && (e = next_entrant(s, &waiting));) {
+    double left_ms = s->deadline_ms - wall_ms();
+    if (left_ms <= 0) break;
+    double share_ms = MIN(left_ms, left_ms * s->options->jobs / (waiting + s->running));
+    if (!session_start(&e->session, e->job, &s->options->session, s->results,
+                       wall_ms() + MIN(share_ms, LONGEST_SESSION_MS), error))
+      return false;
+    e->turns++;
+    s->running++;
+  }
+  return true;
+}
+
+static bool take_event(sweep *s, entrant *e, GError **error) {
+  g_autoptr(GError) cause = NULL;
+  size_t before = s->results->records->len;
+  session_event event = session_read(&e->session, e->job, s->results, &cause);
+  if (event == SESSION_ROUND) {
+    e->rounds++;
+    for (size_t i = before; i < s->results->records->len; i++) {
+      s->summary->experiments++;
+      s->summary->failed += archive_record(s->results, i)->outcome != OUTCOME_OK;
+    }
+    return !s->writer || archive_writer_commit(s->writer, error);
+  }
+  s->running--;
+  e->finished = event != SESSION_ENDED;
+  if (event != SESSION_FAILED) return true;
+  if (++s->failures == s->count) return fail(error, "%s", cause->message);
+  progress_print(s->shown, "warning: %s; it is left out", cause->message);
+  return true;
+}
+
+static bool await_events(sweep *s, GError **error) {
+  g_autofree struct pollfd *pipes = g_new0(struct pollfd, s->count);
+  for (unsigned i = 0; i < s->count; i++)
+    pipes[i] =
+        (struct pollfd){s->entrants[i].session.pid ? s->entrants[i].session.pipe : -1, POLLIN, 0};
+  if (poll(pipes, s->count, PROGRESS_MS) <= 0) return true;
+  for (unsigned i = 0; i < s->count; i++)
+    if (pipes[i].revents && !take_event(s, &s->entrants[i], error)) return false;
+  return true;
+}
+
+bool sweep_run(const suite *programs, const sweep_options *options, archive *results,
+               archive_writer *writer, progress *shown, sweep_summary *summary, GError **error) {
+  double start_ms = wall_ms();
+  g_autofree entrant *entrants = g_new0(entrant, suite_count(programs));
+  sweep s = {options,
+             results,
+             writer,
+             shown,
+             summary,
+             entrants,
+             suite_count(programs),
+             0,
+             0,
+             start_ms + options->budget_ms};
+  for (unsigned i = 0; i < s.count; i++) {
+    entrants[i].job = suite_job(programs, i);
+    entrants[i].rounds = rounds_of(results, entrants[i].job->name, options->session.search.kind);
+  }
+  *summary = (sweep_summary){0};
+  interrupted = 0;
+  sighandler_t on_interrupt = signal(SIGINT, note_interrupt),
+               on_terminate = signal(SIGTERM, note_interrupt);
+  bool ok = true;
+  while (ok && !interrupted && (ok = start_sessions(&s, error)) && s.running) {
+    ok = await_events(&s, error);
+    progress_update(shown, MIN(wall_ms() - start_ms, options->budget_ms), "%zu experiments",
+                    summary->experiments);
+  }
+  for (unsigned i = 0; i < s.count; i++) session_kill(&entrants[i].session);
+  signal(SIGINT, on_interrupt);
+  signal(SIGTERM, on_terminate);
+  summary->elapsed_ms = wall_ms() - start_ms;
+  summary->interrupted = interrupted;
+  return ok;
+}
