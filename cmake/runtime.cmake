@@ -10,5 +10,5 @@ set_source_files_properties(runtime/channel.c runtime/guest/calls.c PROPERTIES C
 target_link_options(
   jitune_runtime INTERFACE -no-pie -Wl,--image-base=0x78000000 -Wl,--build-id=fast
   -Wl,--wrap=__cxa_atexit,--wrap=__register_frame,--wrap=__deregister_frame
-  -Wl,--export-dynamic-symbol=_Unwind_Find_FDE -Wl,--exclude-libs=libstdc++.a
+  -Wl,--export-dynamic-symbol=_Unwind_Find_FDE -Wl,--exclude-libs=libstdc++.a:libunwind.a
   -Wl,--no-as-needed,-lgcc_s,-lm)

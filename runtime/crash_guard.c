@@ -51,8 +51,12 @@ void crash_guard_raise(crash_reporter *report) {
 }
 
 void crash_guard_lower(void) {
-  for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++)
-    sigaction(fatal_signals[i], &guard.saved[i], NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++) {
+    struct sigaction current;
+    sigaction(fatal_signals[i], &guard.saved[i], &current);
+    /* A library's constructor may have installed one. */
+    if (current.sa_handler != on_signal) sigaction(fatal_signals[i], &current, NULL);
+  }
   sigprocmask(SIG_SETMASK, &guard.saved_mask, NULL);
   sigaltstack(&guard.saved_stack, NULL);
   LLVMResetFatalErrorHandler();

@@ -4,6 +4,7 @@
 #include "runtime/link/elf_file.h"
 #include "runtime/load/constants.h"
 #include "runtime/load/data.h"
+#include "runtime/load/exports.h"
 #include "runtime/load/interpose.h"
 #include "runtime/load/undefined.h"
 
@@ -35,7 +36,7 @@ static bool place_and_link(engine *e, GError **error) {
   e->stubs = stubs_new(p, &e->image);
   e->linker = linker_new(p, e->loop_slots);
   return (!assembly || linker_link_assembly(e->linker, assembly, error)) &&
-         undefined_resolve(p, e->compiler, error);
+         undefined_resolve(p, e->compiler, error) && exports_complete(p, error);
 }
 
 static bool find_main(engine *e, GError **error) {
@@ -66,7 +67,9 @@ engine *engine_open(const job *j, const engine_options *options, policy *chooser
     return NULL;
   }
   data_fill(e->program, &e->image);
-  e->image.interpositions = interpositions_new(e->program);
+  e->image.debugged = e->program->debug_info;
+  e->image.program = e->program;
+  e->image.interpose = interpose_program;
   cpu_set_t allowed;
   unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                        ? (unsigned)CPU_COUNT(&allowed)

@@ -23,6 +23,11 @@ static struct {
   pid_t guest, server;
 } run;
 
+/* Such as /dev/stderr or /dev/fd/3. */
+static bool names_descriptor(const char *path) {
+  return path && (g_str_has_prefix(path, "/dev/") || g_str_has_prefix(path, "/proc/"));
+}
+
 static void detach(const server_outputs *outputs) {
   prctl(PR_SET_NAME, "jitune-compile");
   signal(SIGCHLD, SIG_DFL);
@@ -30,8 +35,9 @@ static void detach(const server_outputs *outputs) {
   getrlimit(RLIMIT_STACK, &stack);
   stack.rlim_cur = MAX(stack.rlim_cur, MIN(STACK_BYTES, stack.rlim_max));
   setrlimit(RLIMIT_STACK, &stack);
-  /* A pipe that the guest closes must really close. An output may be named /dev/stderr, though. */
-  if (outputs->stats || outputs->profile || outputs->prints) return;
+  /* A pipe that the guest closes must really close. */
+  if (names_descriptor(outputs->stats) || names_descriptor(outputs->profile) || outputs->prints)
+    return;
   close_range(0, ~0U, 0);
   int nowhere = open("/dev/null", O_RDWR);
   dup2(nowhere, STDOUT_FILENO);
@@ -75,6 +81,18 @@ static _Noreturn void serve(engine *e, tiering *t, const server_outputs *outputs
   }
 }
 
+/* A fork that wait() overlooks: one with no exit signal. A debugger takes its breakpoints only out
+ * of a true fork, so under one it is a grandchild. */
+static pid_t fork_unseen(bool debugged) {
+  if (!debugged) return (pid_t)syscall(SYS_clone, CLONE_UNTRACED, NULL, NULL, NULL, NULL);
+  pid_t child = fork();
+  if (child == 0 && (child = fork()) != 0) _exit(child < 0 ? errno : 0);
+  int status = 0;
+  if (child > 0) waitpid(child, &status, 0);
+  if (status) errno = WEXITSTATUS(status);
+  return status ? -1 : child;
+}
+
 bool server_start(engine *e, tiering *t, const server_outputs *outputs, GError **error) {
   /* The kernel counts a segment's users across fork, exec and any death, and it takes no
    * descriptor. */
@@ -87,8 +105,7 @@ bool server_start(engine *e, tiering *t, const server_outputs *outputs, GError *
   sigprocmask(SIG_SETMASK, &all, &before);
   double load_ms = cpu_ms() + children_cpu_ms();
   run.guest = getpid();
-  /* A fork with no exit signal, which wait() overlooks. */
-  run.server = (pid_t)syscall(SYS_clone, CLONE_UNTRACED, NULL, NULL, NULL, NULL);
+  run.server = fork_unseen(e->program->debug_info);
   if (run.server == 0) {
     shmdt(attached);
     serve(e, t, outputs, presence, load_ms);

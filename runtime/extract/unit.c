@@ -127,7 +127,10 @@ static void import_initialiser(unit *u, const symbol *s, LLVMValueRef declared, 
 static LLVMValueRef declare(unit *u, LLVMValueRef global, LLVMValueRef user, unsigned depth) {
   const symbol *s = program_symbol(u->program, global);
   LLVMTypeRef type = LLVMGlobalGetValueType(global);
-  if (!s) return LLVMAddFunction(u->module, ir_name(global), type); /* an intrinsic */
+  if (!s) { /* an intrinsic */
+    u->tests_constants |= g_str_has_prefix(ir_name(global), "llvm.is.constant");
+    return LLVMAddFunction(u->module, ir_name(global), type);
+  }
   if (s->kind == SYMBOL_ABSENT) return LLVMConstNull(LLVMTypeOf(global));
   if (s->kind == SYMBOL_THREAD_LOCAL || s->kind == SYMBOL_EXTERNAL_THREAD_LOCAL)
     return thread_local_address(u, s, user);
@@ -207,6 +210,9 @@ GBytes *unit_compile(unit *u, compiler *c, const plan *p, GError **error) {
       plan_from_modifier(STEP_BIT(STEP_SROA_2) | STEP_BIT(STEP_CSE_2) | STEP_BIT(STEP_CFG_3));
   const plan *passes = !plan_is_baseline(p) ? p : u->needs_passes ? &required : NULL;
   if (u->lines) LLVMDIBuilderFinalize(u->lines);
+  if (u->tests_constants &&
+      !compiler_run_passes(c, u->module, &(plan){.passes = "function(sroa,early-cse)"}, error))
+    return NULL;
   if (passes && !compiler_run_passes(c, u->module, passes, error)) return NULL;
   return compiler_emit(c, u->module, p, error);
 }

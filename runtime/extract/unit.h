@@ -14,6 +14,7 @@ typedef struct {
   LLVMBuilderRef builder;
   bool optimised;         /* passes will run, so it carries all that they can use */
   bool needs_passes;      /* even as baseline code */
+  bool tests_constants;   /* __builtin_constant_p must see through locals under every plan */
   GHashTable *constants;  /* the program's -> the unit's */
   LLVMDIBuilderRef lines; /* NULL without debug info */
   LLVMTypeRef i8, i32, i64, pointer;

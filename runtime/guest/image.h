@@ -1,7 +1,8 @@
-/* image.h: what a guest needs to start, as plain addresses. Nothing in guest/ calls LLVM. */
+/* image.h: what a guest needs to start, as plain addresses. Nothing in guest/ compiles. */
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { TLS_HEADER_SIZE = 8 };
@@ -24,15 +25,13 @@ typedef struct {
   uintptr_t *slot;
 } ifunc_binding;
 
-/* A word in a shared library that must point to one of the program's definitions. */
-typedef struct {
-  uintptr_t *slot;
-  uintptr_t address;
-} interposition;
-
 typedef struct {
   uintptr_t main, constants_end;
   GArray *constructors, *destructors; /* of uintptr_t, by ascending priority */
-  GArray *ifuncs, *interpositions;
+  GArray *ifuncs;
   tls_layout tls;
+  bool debugged;
+  /* Points the libraries loaded so far at the program's definitions. */
+  void (*interpose)(const void *program);
+  const void *program;
 } guest_image;

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* Exit handlers take no context. */
@@ -41,17 +42,50 @@ static void run_destructors(void) {
 }
 
 static void bind_symbols(const guest_image *image) {
-  mprotect((void *)SPACE_CODE, SPACE_OWNERS - SPACE_CODE, PROT_READ | PROT_EXEC);
+  /* A debugger cannot force a breakpoint into shared memory. */
+  mprotect((void *)SPACE_CODE, SPACE_OWNERS - SPACE_CODE,
+           PROT_READ | PROT_EXEC | (image->debugged ? PROT_WRITE : 0));
   tls_start(&image->tls);
   for (unsigned i = 0; i < image->ifuncs->len; i++) {
     const ifunc_binding *binding = &g_array_index(image->ifuncs, ifunc_binding, i);
     *binding->slot = ((uintptr_t (*)(void))binding->resolver)();
   }
-  for (unsigned i = 0; i < image->interpositions->len; i++) {
-    const interposition *use = &g_array_index(image->interpositions, interposition, i);
-    void *page = (void *)((uintptr_t)use->slot & ~(uintptr_t)(SPACE_PAGE - 1));
-    if (mprotect(page, SPACE_PAGE, PROT_READ | PROT_WRITE) == 0) *use->slot = use->address;
-  }
+  image->interpose(image->program);
+}
+
+void *guest_dlopen(const char *path, int flags) {
+  void *library = dlopen(path, flags);
+  if (library) guest.image->interpose(guest.image->program);
+  return library;
+}
+
+/* The loader takes RTLD_NEXT only from a caller that it knows, so this is no tail call. */
+__attribute__((disable_tail_calls)) void *guest_dlsym(void *library, const char *name) {
+  return dlsym(library, name);
+}
+
+/* Baseline frames are several times the size of optimised ones. The kernel lets a stack keep what
+ * it has grown to, so the guest gets more room, and still sees the limit that it inherited. */
+static void deepen_stack(void) {
+  enum { GROWTH = 4, DEEPEST = 64 << 20 }; /* the kernel leaves a gap of 128 MB */
+  struct rlimit inherited;
+  if (getrlimit(RLIMIT_STACK, &inherited) != 0 || inherited.rlim_cur >= DEEPEST) return;
+  rlim_t depth = MIN(MIN(GROWTH * inherited.rlim_cur, DEEPEST), inherited.rlim_max);
+  struct rlimit raised = {MIN(depth + inherited.rlim_cur, inherited.rlim_max), inherited.rlim_max};
+  setrlimit(RLIMIT_STACK, &raised);
+  /* The kernel does the touching, so that a refusal is no fault. */
+  getrlimit(RLIMIT_STACK, (struct rlimit *)((uintptr_t)&inherited - depth));
+  setrlimit(RLIMIT_STACK, &inherited);
+}
+
+/* Uses up the free chunks that loading left, so that the guest's heap is zero and in one piece, as
+ * a new process's is. malloc keeps a list for each small size. */
+static void retire_heap(void) {
+  enum { LARGE = 1 << 16, SMALL = 1 << 10, SIZE_STEP = 16, HEADER = 8 };
+  const uintptr_t fresh = (uintptr_t)sbrk(0);
+  for (size_t size = LARGE; size; size = size > SMALL ? size / 8 : size - SIZE_STEP)
+    for (volatile uintptr_t chunk = 1; chunk && chunk < fresh;)
+      chunk = (uintptr_t)malloc(size + HEADER);
 }
 
 _Noreturn void guest_start(const guest_image *image, const char *name, char **arguments,
@@ -69,6 +103,8 @@ _Noreturn void guest_start(const guest_image *image, const char *name, char **ar
   dlerror();
   guest_atexit(run_destructors);
   at_quick_exit(finish);
+  deepen_stack();
+  retire_heap();
   bind_symbols(image);
   fesetenv(FE_DFL_ENV);
   errno = 0;

@@ -11,3 +11,7 @@ _Noreturn void guest_start(const guest_image *image, const char *name, char **ar
 
 /* Replaces _exit and _Exit. */
 _Noreturn void guest_exit_now(int status);
+
+/* Replace dlopen and dlsym. */
+void *guest_dlopen(const char *path, int flags);
+void *guest_dlsym(void *library, const char *name);

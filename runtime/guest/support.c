@@ -7,17 +7,19 @@
 #include <string.h>
 
 /* Only their addresses are taken here, so they are declared as bytes, under other names. */
-#define STATIC_SYMBOLS(X)                                                                       \
-  X(at_quick_exit)                                                                              \
-  X(pthread_atfork) X(__stack_chk_fail_local) X(__dso_handle) X(__cpu_model) X(__cpu_features2) \
-      X(__cpu_indicator_init) X(__truncsfbf2) X(__truncdfbf2) X(__trunctfbf2) X(__extendbfsf2)  \
-          X(__muloti4) X(__mulodi4) X(__atomic_load) X(__atomic_store) X(__atomic_exchange)     \
-              X(__atomic_compare_exchange) X(__atomic_is_lock_free) X(__atomic_feraiseexcept)   \
-                  X(__atomic_load_16) X(__atomic_store_16) X(__atomic_exchange_16)              \
-                      X(__atomic_compare_exchange_16) X(__atomic_fetch_add_16)                  \
-                          X(__atomic_fetch_sub_16) X(__atomic_fetch_and_16)                     \
-                              X(__atomic_fetch_or_16) X(__atomic_fetch_xor_16)                  \
-                                  X(__atomic_fetch_nand_16)
+// clang-format off
+#define STATIC_SYMBOLS(X) \
+  X(at_quick_exit) X(pthread_atfork) X(__stack_chk_fail_local) X(__dso_handle) \
+  X(__cpu_model) X(__cpu_features2) X(__cpu_indicator_init) \
+  X(__truncsfbf2) X(__truncdfbf2) X(__trunctfbf2) X(__extendbfsf2) \
+  X(__muloti4) X(__mulodi4) \
+  X(__atomic_load) X(__atomic_store) X(__atomic_exchange) X(__atomic_compare_exchange) \
+  X(__atomic_is_lock_free) X(__atomic_feraiseexcept) \
+  X(__atomic_load_16) X(__atomic_store_16) X(__atomic_exchange_16) \
+  X(__atomic_compare_exchange_16) X(__atomic_fetch_add_16) X(__atomic_fetch_sub_16) \
+  X(__atomic_fetch_and_16) X(__atomic_fetch_or_16) X(__atomic_fetch_xor_16) \
+  X(__atomic_fetch_nand_16)
+// clang-format on
 
 #define AS_DECLARATION(name) extern const char static_##name[] __asm__(#name);
 STATIC_SYMBOLS(AS_DECLARATION)
@@ -46,6 +48,8 @@ uintptr_t guest_support_find(const char *name) {
   } symbols[] = {{"atexit", (uintptr_t)guest_atexit},
                  {"_exit", (uintptr_t)guest_exit_now},
                  {"_Exit", (uintptr_t)guest_exit_now},
+                 {"dlopen", (uintptr_t)guest_dlopen},
+                 {"dlsym", (uintptr_t)guest_dlsym},
                  {TLS_BLOCK_FUNCTION, (uintptr_t)tls_block},
                  STATIC_SYMBOLS(AS_ROW)};
   for (size_t i = 0; i < G_N_ELEMENTS(symbols); i++)

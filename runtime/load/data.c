@@ -30,7 +30,7 @@ unsigned data_alignment(const program *p, const symbol *variable) {
   return LLVMPreferredAlignmentOfGlobal(p->layout, variable->value);
 }
 
-typedef enum { GROUP_CONSTANT, GROUP_INITIALISED, GROUP_ZERO, GROUP_COUNT } group;
+typedef enum { GROUP_CONSTANT, GROUP_INITIALISED, GROUP_ZERO } group;
 
 static group group_of(const symbol *s) {
   if (LLVMIsGlobalConstant(s->value)) return GROUP_CONSTANT;
@@ -47,26 +47,51 @@ static bool place_section(program *p, const char *name, GPtrArray *members, GErr
   return true;
 }
 
-static bool place_variables(program *p, guest_image *image, GError **error) {
+static bool place_sections(program *p, GError **error) {
   g_autoptr(GHashTable) sections =
       g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-  for (group g = 0; g < GROUP_COUNT; g++) {
-    for (symbol *s = p->symbols + p->function_count; s < p->symbols + p->symbol_count; s++) {
-      if (s->kind != SYMBOL_VARIABLE) continue;
-      const char *section = section_of(s);
-      if (!section && group_of(s) == g && !place(p, s, &p->space.data, error)) return false;
-      if (!section || g != 0) continue;
-      if (!g_hash_table_contains(sections, section))
-        g_hash_table_insert(sections, (char *)section, g_ptr_array_new());
-      g_ptr_array_add(g_hash_table_lookup(sections, section), s);
-    }
-    if (g == GROUP_CONSTANT)
-      image->constants_end = p->space.data.next = align_up(p->space.data.next, SPACE_PAGE);
+  for (symbol *s = p->symbols + p->function_count; s < p->symbols + p->symbol_count; s++) {
+    const char *section = s->kind == SYMBOL_VARIABLE ? section_of(s) : NULL;
+    if (!section) continue;
+    if (!g_hash_table_contains(sections, section))
+      g_hash_table_insert(sections, (char *)section, g_ptr_array_new());
+    g_ptr_array_add(g_hash_table_lookup(sections, section), s);
   }
   GHashTableIter each;
   g_hash_table_iter_init(&each, sections);
   for (void *name, *members; g_hash_table_iter_next(&each, &name, &members);)
     if (!place_section(p, name, members, error)) return false;
+  return true;
+}
+
+static bool place_group(program *p, group g, GError **error) {
+  for (symbol *s = p->symbols + p->function_count; s < p->symbols + p->symbol_count; s++)
+    if (s->kind == SYMBOL_VARIABLE && !section_of(s) && group_of(s) == g &&
+        !place(p, s, &p->space.data, error))
+      return false;
+  return true;
+}
+
+/* Defines those of the names that the program uses without defining them. */
+static void provide(program *p, uintptr_t address, const char *const *names) {
+  for (; *names; names++) {
+    LLVMValueRef global = program_global_named(p, *names);
+    if (global && LLVMIsDeclaration(global))
+      g_hash_table_insert(p->linker_symbols, (char *)*names, (void *)address);
+  }
+}
+
+static bool place_variables(program *p, guest_image *image, GError **error) {
+  arena *data = &p->space.data;
+  provide(p, SPACE_CODE, (const char *[]){"__executable_start", NULL});
+  provide(p, SPACE_OWNERS, (const char *[]){"etext", "_etext", "__etext", NULL});
+  if (!place_group(p, GROUP_CONSTANT, error)) return false;
+  image->constants_end = data->next = align_up(data->next, SPACE_PAGE);
+  provide(p, data->next, (const char *[]){"data_start", "__data_start", NULL});
+  if (!place_group(p, GROUP_INITIALISED, error) || !place_sections(p, error)) return false;
+  provide(p, data->next, (const char *[]){"edata", "_edata", "__bss_start", NULL});
+  if (!place_group(p, GROUP_ZERO, error)) return false;
+  provide(p, data->next, (const char *[]){"end", "_end", NULL});
   return true;
 }
 

@@ -2,8 +2,5 @@
  * they refer to, such as malloc or operator new. */
 #pragma once
 
-#include "runtime/guest/image.h"
-#include "runtime/load/program.h"
-
-/* The words to change in the libraries loaded so far, as interpositions. */
-GArray *interpositions_new(const program *p);
+/* Changes the libraries loaded so far, in a guest. It allocates nothing. */
+void interpose_program(const void *loaded);

@@ -4,6 +4,7 @@
 #include "passes/compiler.h"
 #include "runtime/channel.h"
 #include "runtime/crash_guard.h"
+#include "runtime/load/exports.h"
 #include "runtime/load/libraries.h"
 
 #include <llvm-c/Analysis.h>
@@ -97,9 +98,7 @@ static void describe_host(program *p) {
 program *program_open(const job *j, const source_options *options, GError **error) {
   g_autofree program *p = g_new0(program, 1);
   sources loaded;
-  if (!space_open(&p->space, error) || !sources_load(&loaded, j, options, error) ||
-      !libraries_load(j, error))
-    return NULL;
+  if (!space_open(&p->space, error) || !sources_load(&loaded, j, options, error)) return NULL;
   p->file = j->files[1] ? g_strjoinv(", ", j->files) : j->files[0];
   crash_guard_blame(p->file, NULL);
   p->module = loaded.module;
@@ -113,6 +112,10 @@ program *program_open(const job *j, const source_options *options, GError **erro
   p->linker_symbols = g_hash_table_new(g_str_hash, g_str_equal);
   p->label_numbers = g_hash_table_new(NULL, NULL);
   p->body_loader = LLVMCreateFunctionPassManagerForModule(p->module);
+  /* A library that does not load by itself may need the program's symbols. */
+  if (!libraries_load(j, NULL) && !(exports_open(p, error) && libraries_load(j, error)))
+    return NULL;
+  crash_guard_blame(p->file, NULL);
   number_symbols(p);
   describe_host(p);
   return place_stubs(p, error) ? g_steal_pointer(&p) : NULL;

@@ -43,6 +43,7 @@ typedef struct {
   GHashTable *ordinals;       /* global -> ordinal + 1 */
   GHashTable *linker_symbols; /* name -> address, for section bounds and module assembly */
   GHashTable *label_numbers;  /* see constants.h */
+  struct exports *exports;    /* see exports.h; NULL if they are not shown */
   LLVMPassManagerRef body_loader;
   char *host_cpu, *host_features;
 } program;

@@ -24,6 +24,7 @@ compare() {
   printf '%q ' jitune run "$@" >replay && echo >>replay
   echo wrong >verdict
   XDG_CACHE_HOME=$PWD/cache outcome 120 "$JITUNE" run --stats stats.json "$@" >actual
+  if grep -qx 'any output' expected; then sed -i -e '$!d' -e 's/.*exit: /any output\nexit: /' actual; fi
   cmp -s expected actual && ! grep -s '"cause":' stats.json >>errors && echo right >verdict
 }
 

@@ -1,0 +1,2 @@
+// Nothing but code.
+int main(void) { return 42; }
