@@ -4,7 +4,6 @@
 
 artifact *artifact_new(void) {
   artifact *a = g_rc_box_new0(artifact);
-  a->members = g_array_new(FALSE, FALSE, sizeof(artifact_member));
   a->loop = NO_LOOP;
   return a;
 }
@@ -13,7 +12,6 @@ artifact *artifact_ref(artifact *a) { return g_rc_box_acquire(a); }
 
 static void artifact_clear(void *pointer) {
   artifact *a = pointer;
-  g_array_unref(a->members);
   g_clear_pointer(&a->object, g_bytes_unref);
 }
 

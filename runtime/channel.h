@@ -57,7 +57,6 @@ typedef struct {
   _Atomic uint32_t state;
   _Atomic uint64_t requests[CHANNEL_REQUESTS];
   function_slot *functions;
-  const code_object *_Atomic newest_object;
   debug_entry *_Atomic debug_entries; /* not yet shown to the debugger */
   uint64_t guest_cpu_ns;              /* set before REQUEST_FINISH */
   char message[CHANNEL_MESSAGE_SIZE]; /* why the compiler failed */

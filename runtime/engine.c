@@ -3,6 +3,7 @@
 #include "core/level.h"
 #include "runtime/clock.h"
 #include "runtime/crash_guard.h"
+#include "runtime/direct/direct.h"
 #include "runtime/extract/baseline.h"
 #include "runtime/link/elf_file.h"
 #include "runtime/link/perf_map.h"
@@ -32,107 +33,103 @@ uint32_t *engine_counters(engine *e, uint32_t function, size_t count) {
   return slot->counters;
 }
 
-artifact *engine_compile_baseline(engine *e, const GArray *functions, bool probes, GError **error) {
-  double start_ms = cpu_ms();
-  g_autoptr(artifact) code = artifact_new();
-  g_autoptr(unit) u = unit_new(e->program, false);
-  for (unsigned i = 0; i < functions->len; i++) {
-    artifact_member member = {.function = g_array_index(functions, uint32_t, i)};
-    symbol *function = &e->program->symbols[member.function];
-    crash_guard_blame(e->program->file, ir_name(function->value));
-    baseline_add(u, function, probes);
-    if (probes && function->shape->probed) {
-      member.loop_count = function->shape->graph->loop_count;
-      member.counter_count = function->shape->counter_count;
-    }
-    g_array_append_val(code->members, member);
-  }
-  crash_guard_blame(
-      e->program->file,
-      functions->len == 1 ? engine_function_name(e, g_array_index(functions, uint32_t, 0)) : NULL);
-  const plan baseline = plan_from_modifier(MODIFIER_BASELINE);
-  code->object = unit_compile(u, e->compiler, &baseline, error);
-  code->has_modifier = true;
-  code->compile_ms = cpu_ms() - start_ms;
-  return code->object ? g_steal_pointer(&code) : NULL;
-}
-
-static bool make_probes(engine *e, const artifact_member *member) {
-  function_state *state = &e->functions[member->function];
-  if (member->counter_count && !engine_counters(e, member->function, member->counter_count))
-    return false;
-  if (!member->loop_count || state->loops) return true;
-  loop_slot *slots = e->loop_slots[member->function] =
-      allocate_shared(e, member->loop_count * sizeof *slots);
+static bool make_probes(engine *e, const artifact *code) {
+  function_state *state = &e->functions[code->function];
+  if (code->counter_count && !engine_counters(e, code->function, code->counter_count)) return false;
+  if (!code->loop_count || state->loops) return true;
+  loop_slot *slots = e->loop_slots[code->function] =
+      allocate_shared(e, code->loop_count * sizeof *slots);
   if (!slots) return false;
-  for (uint32_t l = 0; l < member->loop_count; l++)
-    slots[l] = (loop_slot){.function = member->function, .loop = (int)l};
-  state->loop_count = member->loop_count;
-  state->loops = g_new0(version, member->loop_count);
+  for (uint32_t l = 0; l < code->loop_count; l++)
+    slots[l] = (loop_slot){.function = code->function, .loop = (int)l};
+  state->loop_count = code->loop_count;
+  state->loops = g_new0(version, code->loop_count);
   return true;
 }
 
 /* A loop whose frame has no map keeps NULL offsets, and is never replaced. */
-static void note_frames(engine *e, const artifact *code) {
+static void note_frame(engine *e, const artifact *code) {
   elf_file file = elf_view(g_bytes_get_data(code->object, NULL));
-  g_autoptr(GArray) maps = elf_frame_maps_new(&file);
-  for (unsigned i = 0; i < maps->len; i++) {
-    const frame_map *map = &g_array_index(maps, frame_map, i);
-    if (map->function >= e->program->function_count || e->functions[map->function].baseline)
-      continue;
-    size_t size = map->offsets->len * sizeof(int32_t);
-    int32_t *offsets = allocate_shared(e, size);
-    for (unsigned l = 0; offsets && l < e->functions[map->function].loop_count; l++)
-      e->loop_slots[map->function][l].frame_offsets =
-          l ? offsets : memcpy(offsets, map->offsets->data, size);
-  }
+  g_autoptr(GArray) map = elf_frame_map_new(&file);
+  int32_t *offsets = map ? allocate_shared(e, map->len * sizeof *offsets) : NULL;
+  if (offsets) memcpy(offsets, map->data, map->len * sizeof *offsets);
+  for (unsigned l = 0; l < code->loop_count; l++)
+    e->loop_slots[code->function][l].frame_offsets = offsets;
 }
 
-static void make_current(engine *e, artifact *code, const code_range *range) {
-  function_state *state = &e->functions[range->function];
+static void log_code(engine *e, const artifact *code, const code_object *linked, double ms) {
+  if (e->options.perf_map) perf_map_add(e->guest, e->program, linked, e->log->len == 0);
+  compilation entry = {.function = code->function,
+                       .level = code->level,
+                       .loop = code->loop != NO_LOOP,
+                       .has_modifier = code->has_modifier,
+                       .cached = code->cached,
+                       .modifier = code->modifier,
+                       .ms = ms,
+                       .at_ms = wall_ms() - e->started_ms};
+  g_array_append_val(e->log, entry);
+}
+
+static void make_current(engine *e, artifact *code, uint32_t address) {
+  function_state *state = &e->functions[code->function];
   if (code->level == LEVEL_BASELINE) {
-    if (!state->baseline) state->baseline = range->start;
+    note_frame(e, code);
+    state->baseline = address;
+    state->baseline_object = artifact_ref(code);
     return;
   }
-  version *v = engine_version(e, range->function, code->loop);
+  version *v = engine_version(e, code->function, code->loop);
   g_clear_pointer(&v->code, artifact_unref);
-  *v = (version){artifact_ref(code), range->start, false};
+  *v = (version){artifact_ref(code), address, false};
   if (code->loop != NO_LOOP)
-    e->loop_slots[range->function][code->loop].code = (loop_code *)(uintptr_t)range->start;
-}
-
-static void log_members(engine *e, const artifact *code, double ms) {
-  for (unsigned i = 0; i < code->members->len; i++) {
-    compilation entry = {.function = artifact_member_at(code, i)->function,
-                         .level = code->level,
-                         .loop = code->loop != NO_LOOP,
-                         .has_modifier = code->has_modifier,
-                         .cached = code->cached,
-                         .modifier = code->modifier,
-                         .ms = ms / code->members->len,
-                         .at_ms = wall_ms() - e->started_ms};
-    g_array_append_val(e->log, entry);
-  }
+    e->loop_slots[code->function][code->loop].code = (loop_code *)(uintptr_t)address;
 }
 
 bool engine_install(engine *e, artifact *code, GError **error) {
   double start_ms = cpu_ms();
   bool optimised = code->level != LEVEL_BASELINE;
-  for (unsigned i = 0; i < code->members->len; i++)
-    if (!make_probes(e, artifact_member_at(code, i))) return fail(error, "no room for more code");
+  if (!make_probes(e, code)) return fail(error, "no room for more code");
   g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(call_reference));
   const code_object *linked = linker_link(e->linker, code->object, code->level, code->loop,
                                           optimised ? calls : NULL, error);
   if (!linked) return false;
   stubs_shortcut(e->stubs, calls);
-  if (!optimised) note_frames(e, code);
-  if (e->options.perf_map) perf_map_add(e->guest, e->program, linked);
-  for (unsigned i = 0; i < linked->range_count && linked->ranges[i].is_entry; i++)
-    make_current(e, code, &linked->ranges[i]);
+  make_current(e, code, linked->ranges[0].start);
   double link_ms = cpu_ms() - start_ms;
   if (optimised) e->optimise_ms += link_ms;
-  log_members(e, code, link_ms + (code->cached ? 0 : code->compile_ms));
+  log_code(e, code, linked, link_ms + (code->cached ? 0 : code->compile_ms));
   return true;
+}
+
+bool engine_compile_baseline(engine *e, uint32_t function, bool probes, GError **error) {
+  if (e->functions[function].baseline) return true;
+  double start_ms =
+      wall_ms(); /* reading the CPU clock would take as long as a small function does */
+  symbol *source = &e->program->symbols[function];
+  crash_guard_blame(e->program->file, ir_name(source->value));
+  const shape *s = shape_of(e->program, source);
+  g_autoptr(artifact) code = artifact_new();
+  code->function = function;
+  code->has_modifier = true;
+  code->loop_count = probes && s->probed ? s->graph->loop_count : 0;
+  code->counter_count = probes && s->probed ? s->counter_count : 0;
+  if (!make_probes(e, code)) return fail(error, "no room for more code");
+
+  direct_probes tables = {code->counter_count ? the_channel()->functions[function].counters : NULL,
+                          e->loop_slots[function]};
+  const code_object *linked =
+      e->options.llvm_baseline ? NULL : direct_compile(e->program, source, tables);
+  if (linked) {
+    e->functions[function].baseline = linked->ranges[0].start;
+    log_code(e, code, linked, wall_ms() - start_ms);
+    return true;
+  }
+  g_autoptr(unit) u = unit_new(e->program, false);
+  baseline_add(u, source, probes);
+  const plan no_passes = plan_from_modifier(MODIFIER_BASELINE);
+  code->object = unit_compile(u, e->compiler, &no_passes, error);
+  code->compile_ms = wall_ms() - start_ms;
+  return code->object && engine_install(e, code, error);
 }
 
 void engine_enter(engine *e, uint32_t function, int32_t calls) {
@@ -147,14 +144,9 @@ void engine_enter(engine *e, uint32_t function, int32_t calls) {
 }
 
 bool engine_need_baseline(engine *e, uint32_t function, bool probes) {
-  function_state *state = &e->functions[function];
-  if (state->baseline) return true;
   g_autoptr(GError) error = NULL;
-  g_autoptr(GArray) alone = g_array_new(FALSE, FALSE, sizeof function);
-  g_array_append_val(alone, function);
-  g_autoptr(artifact) code = engine_compile_baseline(e, alone, probes, &error);
-  if (code && engine_install(e, code, &error)) return true;
-  if (state->whole.failed) crash_guard_trip(error->message);
+  if (engine_compile_baseline(e, function, probes, &error)) return true;
+  if (e->functions[function].whole.failed) crash_guard_trip(error->message);
   /* Some inline assembly only compiles with optimisation. */
   engine_order(
       e, &(order){function, NO_LOOP, LEVEL_WARM, .has_modifier = true, .modifier = MODIFIER_O2});

@@ -13,8 +13,9 @@ typedef struct {
 } version;
 
 typedef struct {
-  uint32_t baseline; /* 0 until it is compiled */
-  unsigned pending;  /* orders in flight */
+  uint32_t baseline;         /* 0 until it is compiled */
+  artifact *baseline_object; /* NULL if it needed no LLVM */
+  unsigned pending;          /* orders in flight */
   unsigned loop_count;
   version whole, *loops;
 } function_state;
@@ -48,6 +49,7 @@ struct tiering {
 typedef struct {
   source_options sources;
   bool perf_map;
+  bool llvm_baseline; /* never compile directly */
 } engine_options;
 
 struct engine {
@@ -76,11 +78,8 @@ engine *engine_open(const job *j, const engine_options *options, policy *chooser
  * none. Returns whether the guest asked to finish. */
 bool engine_serve(engine *e, tiering *t, double longest_wait_ms);
 
-/* Compiles the functions as one baseline object. */
-artifact *engine_compile_baseline(engine *e, const GArray *functions, bool probes, GError **error);
-
-/* Links the code and makes it current, except that baseline code never displaces other code. No
- * stub changes until engine_enter. */
+/* Links the code and makes it current; a function gets one baseline only. No stub changes until
+ * engine_enter. */
 bool engine_install(engine *e, artifact *code, GError **error);
 
 /* Lets waiting guests go on in the function's current code, which must exist.
@@ -88,7 +87,10 @@ bool engine_install(engine *e, artifact *code, GError **error);
  */
 void engine_enter(engine *e, uint32_t function, int32_t calls);
 
-/* Gives a function without code its baseline, or else orders optimised code, and then returns
+/* Compiles the function's baseline, unless it has one. */
+bool engine_compile_baseline(engine *e, uint32_t function, bool probes, GError **error);
+
+/* Likewise, or else orders optimised code, and then returns
  * false. If neither can be compiled, the run fails. */
 bool engine_need_baseline(engine *e, uint32_t function, bool probes);
 

@@ -58,6 +58,7 @@ engine *engine_open(const job *j, const engine_options *options, policy *chooser
     g_free(e);
     return NULL;
   }
+  e->options.llvm_baseline |= e->program->debug_info; /* only LLVM writes debug info */
   e->functions = g_new0(function_state, e->program->function_count);
   e->loop_slots = g_new0(loop_slot *, e->program->function_count);
   e->log = g_array_new(FALSE, FALSE, sizeof(compilation));

@@ -66,7 +66,6 @@ GBytes *order_compile(program *p, compiler *c, policy *chooser, const order *o,
   report->choice = huge || o->has_modifier ? policy_estimate(&fixed, &report->features)
                                            : chooser->choose(chooser, &query);
   const plan *chosen = &report->choice.plan;
-  report->plan_identity = plan_identity(chosen);
   report->has_modifier = !chosen->passes || strcmp(chosen->passes, "default<O2>") == 0;
   GBytes *object = order_unit_compile(&extracted, c, chosen, error);
   report->compile_ms = cpu_ms() - start_ms;

@@ -19,7 +19,6 @@ typedef struct {
 /* Plain data, since it crosses between processes. */
 typedef struct {
   policy_choice choice; /* its plan's pass string is not to be read */
-  uint64_t plan_identity;
   bool has_modifier;
   features features;
   double compile_ms;

@@ -65,7 +65,11 @@ bool run_job(const job *j, const run_options *o, GError **error) {
   if ((o->profile && !profile) || !check_options(o, error)) return false;
   crash_guard_raise(crash_print);
   engine_options loading = {
-      {o->no_cache ? NULL : cache_folder_new(), o->debug || is_under_debugger()}, o->perf_map};
+      {o->no_cache ? NULL : cache_folder_new(), o->debug || is_under_debugger()},
+      o->perf_map,
+      false};
+  /* Half of the seeds test each of the two baseline compilers. */
+  loading.llvm_baseline = o->stress && o->stress_seed % 2 == 0;
   engine *e = engine_open(j, &loading, o->policy, error);
   if (!e) return false;
   if (o->user_plan && o->user_plan->passes &&

@@ -50,7 +50,6 @@ typedef struct {
 } code_range;
 
 typedef struct code_object {
-  const struct code_object *previous;
   const uint8_t *eh_frame;
   size_t eh_frame_size;
   unsigned range_count;

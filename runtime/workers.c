@@ -142,15 +142,13 @@ static bool has_finished(worker *each) {
 static artifact *artifact_of(const mailbox *box) {
   const plan *chosen = &box->report.choice.plan;
   artifact *a = artifact_new();
-  g_array_append_val(a->members, ((artifact_member){.function = box->order.function}));
+  a->function = box->order.function;
   a->object = g_bytes_new(box->object, box->object_size);
   a->level = box->order.level;
   a->loop = box->order.loop;
-  a->plan_identity = box->report.plan_identity;
   a->has_modifier = box->report.has_modifier;
   a->modifier = chosen->modifier;
   a->slowdown = box->report.choice.slowdown;
-  a->hotness_ms = box->order.hints.hotness_ms;
   a->compile_ms = box->report.compile_ms;
   return a;
 }

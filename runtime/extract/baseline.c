@@ -5,9 +5,6 @@
 #include "runtime/extract/imports.h"
 #include "runtime/extract/region.h"
 
-/* An indirect call moves on in its ring of targets after this many calls, as a power of two. */
-enum { TARGET_STRIDE_BITS = 4 };
-
 static LLVMValueRef counter_address(copy *c, size_t counter) {
   return unit_table(c->unit, NAME_COUNTERS, program_ordinal(c->unit->program, c->source),
                     counter * sizeof(uint32_t));
@@ -24,7 +21,7 @@ static LLVMValueRef increment(copy *c, size_t counter) {
 
 static void record_target(copy *c, const call_site *site) {
   unit *u = c->unit;
-  size_t cursor = c->shape->first_target_counter + (size_t)site->indirect_site * TARGET_COUNTERS;
+  size_t cursor = shape_target_cursor(c->shape, site->indirect_site);
   unit_build_before(u, site->call);
   LLVMValueRef turn = LLVMBuildLShr(u->builder, increment(c, cursor),
                                     LLVMConstInt(u->i32, TARGET_STRIDE_BITS, false), "");

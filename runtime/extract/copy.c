@@ -8,8 +8,7 @@
 
 typedef struct {
   copy *copy;
-  GHashTable *values; /* the source's arguments and instructions -> the copy's */
-  GPtrArray *pairs;   /* each instruction, then its copy */
+  GPtrArray *pairs; /* each instruction, then its copy */
   unsigned indirect_sites;
 } cloner;
 
@@ -84,7 +83,7 @@ static void clone_instruction(cloner *c, unsigned block, LLVMValueRef source) {
     if (LLVMIsAIndirectBrInst(source)) note_label_numbers(u, source, clone);
   }
   if (u->lines) lines_locate(u, source, clone);
-  g_hash_table_insert(c->values, source, clone);
+  g_hash_table_insert(c->copy->values, source, clone);
   g_ptr_array_add(c->pairs, source);
   g_ptr_array_add(c->pairs, clone);
 }
@@ -96,7 +95,7 @@ static LLVMBasicBlockRef map_block(const cloner *c, LLVMBasicBlockRef source) {
 static LLVMValueRef map_value(cloner *c, LLVMValueRef value, LLVMValueRef user) {
   switch (LLVMGetValueKind(value)) {
   case LLVMInstructionValueKind:
-  case LLVMArgumentValueKind: return g_hash_table_lookup(c->values, value);
+  case LLVMArgumentValueKind: return g_hash_table_lookup(c->copy->values, value);
   case LLVMBasicBlockValueKind:
     return LLVMBasicBlockAsValue(map_block(c, LLVMValueAsBasicBlock(value)));
   case LLVMConstantIntValueKind:
@@ -107,19 +106,19 @@ static LLVMValueRef map_value(cloner *c, LLVMValueRef value, LLVMValueRef user) 
 }
 
 static void fill_phi(cloner *c, LLVMValueRef source, LLVMValueRef phi) {
-  LLVMValueRef entry_end = LLVMGetBasicBlockTerminator(c->copy->blocks[0]);
   for (unsigned i = 0, n = LLVMCountIncoming(source); i < n; i++) {
     LLVMBasicBlockRef from = map_block(c, LLVMGetIncomingBlock(source, i));
     LLVMValueRef incoming = LLVMGetIncomingValue(source, i);
+    LLVMValueRef value = map_value(c, incoming, LLVMGetBasicBlockTerminator(from));
     /* Edges from one block must bring one value, even if it is a thread-local's address. */
-    LLVMValueRef value = g_hash_table_lookup(c->values, incoming);
-    if (!value) g_hash_table_insert(c->values, incoming, value = map_value(c, incoming, entry_end));
+    for (unsigned same = 0; LLVMIsConstant(incoming) && !LLVMIsConstant(value) && same < i; same++)
+      if (LLVMGetIncomingBlock(phi, same) == from) value = LLVMGetIncomingValue(phi, same);
     LLVMAddIncoming(phi, &value, &from, 1);
   }
 }
 
 static void map_operands(cloner *c) {
-  g_autoptr(GPtrArray) placeholders = g_ptr_array_new();
+  g_autoptr(GPtrArray) addresses = g_ptr_array_new();
   for (unsigned i = 0; i < c->pairs->len; i += 2) {
     LLVMValueRef source = c->pairs->pdata[i], clone = c->pairs->pdata[i + 1];
     if (LLVMIsAPHINode(source)) {
@@ -130,12 +129,15 @@ static void map_operands(cloner *c) {
       LLVMValueRef operand = LLVMGetOperand(clone, o), mapped = map_value(c, operand, clone);
       if (mapped != operand) LLVMSetOperand(clone, o, mapped);
     }
-    if (LLVMIsAFreezeInst(clone) && !LLVMIsAFreezeInst(source))
-      g_ptr_array_add(placeholders, clone);
+    if (LLVMIsAFreezeInst(clone) && !LLVMIsAFreezeInst(source)) g_ptr_array_add(addresses, source);
   }
-  for (unsigned i = 0; i < placeholders->len; i++) {
-    LLVMReplaceAllUsesWith(placeholders->pdata[i], LLVMGetOperand(placeholders->pdata[i], 0));
-    LLVMInstructionEraseFromParent(placeholders->pdata[i]);
+  for (unsigned i = 0; i < addresses->len; i++) {
+    LLVMValueRef placeholder = g_hash_table_lookup(c->copy->values, addresses->pdata[i]);
+    LLVMValueRef address = LLVMGetOperand(placeholder, 0);
+    if (LLVMIsConstant(address)) continue;
+    g_hash_table_insert(c->copy->values, addresses->pdata[i], address);
+    LLVMReplaceAllUsesWith(placeholder, address);
+    LLVMInstructionEraseFromParent(placeholder);
   }
 }
 
@@ -148,6 +150,7 @@ copy *copy_new(unit *u, symbol *function, const char *name) {
                    .shape = s,
                    .function = LLVMAddFunction(u->module, name, LLVMGlobalGetValueType(source)),
                    .blocks = g_new(LLVMBasicBlockRef, s->graph->block_count),
+                   .values = g_hash_table_new(NULL, NULL),
                    .calls = g_array_new(FALSE, FALSE, sizeof(call_site))};
   u->needs_passes |= s->needs_passes;
   LLVMSetVisibility(result->function, LLVMHiddenVisibility);
@@ -156,11 +159,10 @@ copy *copy_new(unit *u, symbol *function, const char *name) {
     LLVMSetPersonalityFn(result->function, unit_constant(u, LLVMGetPersonalityFn(source), NULL));
   if (u->lines) lines_describe_function(u, source, result->function);
 
-  g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
   g_autoptr(GPtrArray) pairs = g_ptr_array_sized_new(2 * s->size);
-  cloner c = {result, values, pairs, 0};
+  cloner c = {result, pairs, 0};
   for (unsigned i = 0, n = LLVMCountParams(source); i < n; i++)
-    g_hash_table_insert(values, LLVMGetParam(source, i), LLVMGetParam(result->function, i));
+    g_hash_table_insert(result->values, LLVMGetParam(source, i), LLVMGetParam(result->function, i));
   for (unsigned b = 0; b < s->graph->block_count; b++) {
     result->blocks[b] = LLVMAppendBasicBlockInContext(u->program->context, result->function, "");
     unit_build_at_end(u, result->blocks[b]);
@@ -173,6 +175,7 @@ copy *copy_new(unit *u, symbol *function, const char *name) {
 
 void copy_free(copy *c) {
   g_free(c->blocks);
+  g_hash_table_unref(c->values);
   g_array_unref(c->calls);
   g_free(c);
 }

@@ -17,7 +17,8 @@ typedef struct {
   const shape *shape;
   LLVMValueRef function;
   LLVMBasicBlockRef *blocks;
-  GArray *calls; /* of call_site: the indirect ones, and those of the program's functions */
+  GHashTable *values; /* the source's arguments and instructions -> the copy's */
+  GArray *calls;      /* of call_site: the indirect ones, and those of the program's functions */
 } copy;
 
 copy *copy_new(unit *u, symbol *function, const char *name);

@@ -42,7 +42,7 @@ const uint32_t *counters_of(program *p, symbol *function) {
 }
 
 uintptr_t counters_usual_target(const shape *s, const uint32_t *counters, unsigned site) {
-  const uint32_t *ring = counters + s->first_target_counter + (size_t)site * TARGET_COUNTERS + 1;
+  const uint32_t *ring = counters + shape_target_cursor(s, site) + 1;
   for (unsigned candidate = 0; candidate < TARGET_RING; candidate++) {
     unsigned votes = 0;
     for (unsigned i = 0; i < TARGET_RING; i++) votes += ring[i] == ring[candidate];

@@ -1,17 +1,13 @@
 #include "runtime/extract/frame.h"
 
+#include "runtime/extract/crossings.h"
+
 static unsigned ordinal_of(const frame *f, LLVMBasicBlockRef block) {
   return GPOINTER_TO_UINT(g_hash_table_lookup(f->ordinals, block));
 }
 
 unsigned frame_block_of(const frame *f, LLVMValueRef instruction) {
   return ordinal_of(f, LLVMGetInstructionParent(instruction));
-}
-
-/* Whether every region holds both blocks or neither. */
-static bool together(const shape *s, unsigned a, unsigned b) {
-  return a == b || (!s->loops_own_frame && !s->blocks[a].is_pad && !s->blocks[b].is_pad &&
-                    s->graph->blocks[a].loop == s->graph->blocks[b].loop);
 }
 
 static LLVMValueRef add_local(copy *c, frame *f, LLVMTypeRef type) {
@@ -23,28 +19,17 @@ static LLVMValueRef add_local(copy *c, frame *f, LLVMTypeRef type) {
   return local;
 }
 
-static void gather_locals(copy *c, frame *f) {
-  LLVMValueRef last = add_local(c, f, c->unit->i8);
-  for (LLVMValueRef i = LLVMGetNextInstruction(last), next; i; i = next) {
-    next = LLVMGetNextInstruction(i);
-    if (!ir_is_static_alloca(i)) continue;
-    if (LLVMGetPreviousInstruction(i) != last) {
-      LLVMInstructionRemoveFromParent(i);
-      unit_build_before(c->unit, LLVMGetNextInstruction(last));
-      LLVMInsertIntoBuilder(c->unit->builder, i);
-    }
-    g_ptr_array_add(f->locals, last = i);
+static void adopt_local(copy *c, frame *f, LLVMValueRef local) {
+  LLVMValueRef after = LLVMGetNextInstruction(f->locals->pdata[f->locals->len - 1]);
+  if (local != after) {
+    LLVMInstructionRemoveFromParent(local);
+    unit_build_before(c->unit, after);
+    LLVMInsertIntoBuilder(c->unit->builder, local);
   }
+  g_ptr_array_add(f->locals, local);
 }
 
-static bool phi_crosses(const copy *c, const frame *f, LLVMValueRef phi, unsigned block) {
-  if (cfg_is_header(c->shape->graph, block)) return true;
-  for (unsigned i = 0, n = LLVMCountIncoming(phi); i < n; i++)
-    if (!together(c->shape, block, ordinal_of(f, LLVMGetIncomingBlock(phi, i)))) return true;
-  return false;
-}
-
-static bool demote_phi(copy *c, frame *f, LLVMValueRef phi) {
+static bool demote_phi(copy *c, frame *f, LLVMValueRef source, LLVMValueRef phi) {
   unit *u = c->unit;
   unsigned count = LLVMCountIncoming(phi);
   for (unsigned i = 0; i < count; i++)
@@ -56,7 +41,9 @@ static bool demote_phi(copy *c, frame *f, LLVMValueRef phi) {
     LLVMBuildStore(u->builder, LLVMGetIncomingValue(phi, i), local);
   }
   unit_build_at_start(u, LLVMGetInstructionParent(phi));
-  LLVMReplaceAllUsesWith(phi, LLVMBuildLoad2(u->builder, LLVMTypeOf(phi), local, ""));
+  LLVMValueRef loaded = LLVMBuildLoad2(u->builder, LLVMTypeOf(phi), local, "");
+  g_hash_table_insert(c->values, source, loaded);
+  LLVMReplaceAllUsesWith(phi, loaded);
   LLVMInstructionEraseFromParent(phi);
   return true;
 }
@@ -67,7 +54,8 @@ static bool build_after(copy *c, const frame *f, LLVMValueRef value, unsigned bl
     unit_build_before(c->unit, LLVMGetNextInstruction(f->locals->pdata[f->locals->len - 1]));
   } else if (LLVMIsATerminatorInst(value)) {
     unsigned next = c->shape->graph->blocks[block].successors[0];
-    if (c->shape->graph->blocks[next].predecessor_count != 1 || !together(c->shape, block, next))
+    if (c->shape->graph->blocks[next].predecessor_count != 1 ||
+        !crossings_together(c->shape, block, next))
       return false;
     unit_build_at_start(c->unit, c->blocks[next]);
   } else if (LLVMIsAPHINode(value)) {
@@ -92,15 +80,14 @@ static void reload_in(unit *u, LLVMValueRef user, LLVMValueRef value, LLVMValueR
   }
 }
 
-static bool demote_value(copy *c, frame *f, LLVMValueRef value, unsigned block, GPtrArray *users) {
-  g_ptr_array_set_size(users, 0);
+static bool demote_value(copy *c, frame *f, LLVMValueRef value, unsigned block) {
+  g_autoptr(GPtrArray) users = g_ptr_array_new();
   FOR_EACH_USE (use, value) {
     LLVMValueRef user = LLVMGetUser(use);
     if (LLVMGetInstructionParent(user) != c->blocks[block] &&
-        !together(c->shape, block, frame_block_of(f, user)))
+        !crossings_together(c->shape, block, frame_block_of(f, user)))
       g_ptr_array_add(users, user);
   }
-  if (!users->len) return true;
   if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMTokenTypeKind) return false;
   LLVMValueRef local = add_local(c, f, LLVMTypeOf(value));
   if (!build_after(c, f, value, block)) return false;
@@ -109,25 +96,27 @@ static bool demote_value(copy *c, frame *f, LLVMValueRef value, unsigned block, 
   return true;
 }
 
-bool frame_prepare(copy *c, frame *f) {
-  unsigned block_count = c->shape->graph->block_count;
-  *f = (frame){.locals = g_ptr_array_new(), .ordinals = g_hash_table_new(NULL, NULL)};
-  for (unsigned b = 0; b < block_count; b++)
-    g_hash_table_insert(f->ordinals, c->blocks[b], GUINT_TO_POINTER(b));
-  gather_locals(c, f);
-  LLVMTypeRef result_type = LLVMGetReturnType(LLVMGlobalGetValueType(c->function));
-  if (LLVMGetTypeKind(result_type) != LLVMVoidTypeKind) f->result = add_local(c, f, result_type);
+static bool add_crossing(copy *c, frame *f, const crossing *local) {
+  LLVMValueRef value = g_hash_table_lookup(c->values, local->value);
+  switch (local->kind) {
+  case CROSSING_ANCHOR: add_local(c, f, c->unit->i8); break;
+  case CROSSING_ALLOCA: adopt_local(c, f, value); break;
+  case CROSSING_RESULT:
+    f->result = add_local(c, f, LLVMGetReturnType(LLVMGlobalGetValueType(c->function)));
+    break;
+  case CROSSING_PHI: return demote_phi(c, f, local->value, value);
+  case CROSSING_VALUE: return demote_value(c, f, value, local->block);
+  }
+  return true;
+}
 
-  for (unsigned b = 0; b < block_count; b++)
-    for (LLVMValueRef phi;
-         LLVMIsAPHINode(phi = LLVMGetFirstInstruction(c->blocks[b])) && phi_crosses(c, f, phi, b);)
-      if (!demote_phi(c, f, phi)) return false;
-  g_autoptr(GPtrArray) users = g_ptr_array_new();
-  for (unsigned i = 0, n = LLVMCountParams(c->function); i < n; i++)
-    if (!demote_value(c, f, LLVMGetParam(c->function, i), 0, users)) return false;
-  for (unsigned b = 0; b < block_count; b++)
-    FOR_EACH_INSTRUCTION (value, c->blocks[b])
-      if (!ir_is_static_alloca(value) && !demote_value(c, f, value, b, users)) return false;
+bool frame_prepare(copy *c, frame *f) {
+  *f = (frame){.locals = g_ptr_array_new(), .ordinals = g_hash_table_new(NULL, NULL)};
+  for (unsigned b = 0; b < c->shape->graph->block_count; b++)
+    g_hash_table_insert(f->ordinals, c->blocks[b], GUINT_TO_POINTER(b));
+  g_autoptr(GArray) crossings = crossings_new(c->shape, c->source->value);
+  for (unsigned i = 0; i < crossings->len; i++)
+    if (!add_crossing(c, f, &g_array_index(crossings, crossing, i))) return false;
   return true;
 }
 

@@ -1,5 +1,5 @@
 /* frame.h: once a copy's frame is prepared, no value enters or leaves any region except through a
- * local. The baseline and a loop's code prepare their copies alike, so they number locals alike. */
+ * local. The locals are those of crossings.h. */
 #pragma once
 
 #include "runtime/extract/copy.h"

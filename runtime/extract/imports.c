@@ -31,16 +31,23 @@ typedef struct {
   long room;
 } importer;
 
+static bool calls_required(program *p, symbol *function, unsigned depth);
+
 static bool is_required(program *p, symbol *function, unsigned depth) {
-  if (!ir_has_attribute(function->value, "alwaysinline") || depth == DEEPEST) return false;
+  return depth < DEEPEST && ir_has_attribute(function->value, "alwaysinline") &&
+         (shape_of(p, function)->needs_caller || calls_required(p, function, depth + 1));
+}
+
+static bool calls_required(program *p, symbol *function, unsigned depth) {
   const shape *s = shape_of(p, function);
-  if (s->needs_caller) return true;
   for (unsigned i = 0; i < s->call_count; i++) {
     symbol *callee = &p->symbols[s->calls[i].callee];
-    if (callee != function && is_required(p, callee, depth + 1)) return true;
+    if (callee != function && is_required(p, callee, depth)) return true;
   }
   return false;
 }
+
+bool imports_any_required(program *p, symbol *function) { return calls_required(p, function, 0); }
 
 static bool may_inline(const importer *im, symbol *callee, LLVMValueRef call) {
   LLVMValueRef root = im->root->source->value, body = callee->value;

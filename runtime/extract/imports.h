@@ -8,6 +8,7 @@
 
 /* Imports the always-inline callees that cannot be compiled on their own. */
 void imports_add_required(copy *root);
+bool imports_any_required(program *p, symbol *function);
 
 enum { SAMPLED_CALLEES = 4 };
 

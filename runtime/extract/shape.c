@@ -39,8 +39,10 @@ static void note_call(shape *s, block_shape *block, LLVMValueRef call, unsigned 
   }
   if (LLVMIsAInlineAsm(LLVMGetCalledValue(call))) s->needs_caller = true;
   if (ir_is_indirect_call(call)) s->counter_count += TARGET_COUNTERS;
-  if (LLVMIsACallInst(call) && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail)
+  if (LLVMIsACallInst(call) && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail) {
+    s->has_musttail = true;
     s->replaceable = s->inlinable = s->wrappable = false;
+  }
   if (LLVMGetCallSiteEnumAttribute(call, IR_FUNCTION_INDEX, returns_twice) ||
       (callee && LLVMGetEnumAttributeAtIndex(callee, IR_FUNCTION_INDEX, returns_twice))) {
     s->returns_twice = block->owns_frame = true;
@@ -53,6 +55,7 @@ static void note_instructions(const program *p, shape *s, unsigned b, unsigned r
   block_shape *block = &s->blocks[b];
   FOR_EACH_INSTRUCTION (instruction, s->graph->blocks[b].ref) {
     block->size++;
+    s->value_count++;
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMAlloca:
       if (!ir_is_static_alloca(instruction)) {
@@ -119,6 +122,7 @@ const shape *shape_of(program *p, symbol *function) {
   LLVMValueRef body = program_body(p, function);
   shape *s = function->shape = g_new0(shape, 1);
   s->graph = cfg_new(body);
+  s->value_count = LLVMCountParams(body);
   s->blocks = g_new0(block_shape, s->graph->block_count);
   s->probed = !ir_has_attribute(body, "naked") && !ir_has_attribute(body, "presplitcoroutine");
   s->replaceable = s->probed && s->graph->loop_count;

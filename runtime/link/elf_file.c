@@ -1,7 +1,5 @@
 #include "runtime/link/elf_file.h"
 
-#include "runtime/space.h"
-
 #include <string.h>
 
 elf_file elf_view(const void *bytes) {
@@ -46,33 +44,19 @@ typedef struct {
 } map_location;
 enum { MAP_FUNCTION_BYTES = 24, LOCATION_DIRECT = 2 };
 
-static void frame_map_clear(void *map) { g_array_unref(((frame_map *)map)->offsets); }
-
-GArray *elf_frame_maps_new(const elf_file *file) {
-  GArray *maps = g_array_new(FALSE, FALSE, sizeof(frame_map));
-  g_array_set_clear_func(maps, frame_map_clear);
+GArray *elf_frame_map_new(const elf_file *file) {
   const map_header *header = elf_section(file, ".llvm_stackmaps");
-  if (!header) return maps;
-  size_t at = sizeof *header + (size_t)header->function_count * MAP_FUNCTION_BYTES +
-              header->constant_count * sizeof(uint64_t);
-  for (uint32_t r = 0; r < header->record_count; r++) {
-    const map_record *record = (const void *)((const char *)header + at);
-    const map_location *locals = (const void *)(record + 1);
-    frame_map map = {(uint32_t)record->id, g_array_new(FALSE, FALSE, sizeof(int32_t))};
-    bool relative = true;
-    for (unsigned i = 0; i < record->location_count; i++) {
-      int32_t offset = locals[i].offset - locals[0].offset;
-      relative &=
-          locals[i].kind == LOCATION_DIRECT && locals[i].base_register == locals[0].base_register;
-      g_array_append_val(map.offsets, offset);
-    }
-    if (relative)
-      g_array_append_val(maps, map);
-    else
-      frame_map_clear(&map);
-    at = align_up(at + sizeof *record + record->location_count * sizeof *locals, sizeof(uint64_t));
-    const uint16_t *live_outs = (const void *)((const char *)header + at);
-    at = align_up(at + (1U + live_outs[1]) * sizeof(uint32_t), sizeof(uint64_t));
+  if (!header || header->record_count != 1) return NULL;
+  const map_record *record = (const void *)((const char *)(header + 1) +
+                                            (size_t)header->function_count * MAP_FUNCTION_BYTES +
+                                            header->constant_count * sizeof(uint64_t));
+  const map_location *locals = (const void *)(record + 1);
+  g_autoptr(GArray) offsets = g_array_new(FALSE, FALSE, sizeof(int32_t));
+  for (unsigned i = 0; i < record->location_count; i++) {
+    if (locals[i].kind != LOCATION_DIRECT || locals[i].base_register != locals[0].base_register)
+      return NULL;
+    int32_t offset = locals[i].offset - locals[0].offset;
+    g_array_append_val(offsets, offset);
   }
-  return maps;
+  return g_steal_pointer(&offsets);
 }

@@ -20,10 +20,5 @@ const void *elf_section(const elf_file *file, const char *name);
 /* How much memory the sections that have this flag need, with room for alignment. */
 size_t elf_size_of(const elf_file *file, uint64_t flag);
 
-typedef struct {
-  uint32_t function;
-  GArray *offsets; /* of int32_t: each local's, from the first */
-} frame_map;
-
-/* The frames that the object's stack maps describe. */
-GArray *elf_frame_maps_new(const elf_file *file);
+/* From the object's stack map: each local's offset from the first, as int32_t. NULL if unknown. */
+GArray *elf_frame_map_new(const elf_file *file);

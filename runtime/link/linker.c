@@ -142,11 +142,10 @@ static const code_object *publish(linker *l, const elf_file *file, code_range ra
     return NULL;
   }
   orc_extent frames = orc_section(l->orc, ".eh_frame"), code = orc_code(l->orc);
-  *linked = (code_object){the_channel()->newest_object, (const uint8_t *)frames.start, frames.size,
-                          ranges->len, (code_range *)(linked + 1)};
+  *linked = (code_object){(const uint8_t *)frames.start, frames.size, ranges->len,
+                          (code_range *)(linked + 1)};
   if (ranges_size) memcpy(linked->ranges, ranges->data, ranges_size);
   space_set_owner(code.start, code.start + code.size, linked);
-  the_channel()->newest_object = linked;
   return linked;
 }
 

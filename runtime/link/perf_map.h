@@ -5,4 +5,4 @@
 
 #include <sys/types.h>
 
-void perf_map_add(pid_t guest, const program *p, const code_object *linked);
+void perf_map_add(pid_t guest, const program *p, const code_object *linked, bool first);

@@ -1,6 +1,6 @@
 #include "core/level.h"
 #include "runtime/clock.h"
-#include "runtime/tier/batches.h"
+#include "runtime/tier/ahead.h"
 #include "runtime/tier/code_cache.h"
 #include "runtime/tier/on_stack.h"
 #include "runtime/tier/promotions.h"
@@ -16,7 +16,7 @@ typedef struct {
   tiering base;
   const char *cache_folder;
   code_cache *cache; /* opened on the first call, in the compiler's process */
-  batches *batches;
+  ahead *ahead;
   heat_map heat;
   standing *earlier;
   GArray *queue; /* of promotion */
@@ -28,19 +28,11 @@ static bool is_not_cached(void *self, uint32_t function) {
   return !a->cache || !code_cache_has(a->cache, function);
 }
 
-/* Consumes the code, which may be NULL; returns whether there was any. */
-static bool keep(adaptive *a, artifact *code) {
-  if (!code) return false;
-  if (a->cache) code_cache_add(a->cache, code);
-  artifact_unref(code);
-  return true;
-}
-
 static void entry_needed(tiering *self, engine *e, uint32_t function) {
   adaptive *a = (adaptive *)self;
   if (a->cache_folder && !a->cache) a->cache = code_cache_open(e, a->cache_folder, a->earlier);
   if (a->cache && code_cache_install(a->cache, function)) return;
-  keep(a, batches_compile(a->batches, function));
+  ahead_answer(a->ahead, function);
 }
 
 static void start_promotions(adaptive *a, engine *e) {
@@ -56,7 +48,6 @@ static void compiled(tiering *self, engine *e, const order_result *result) {
   const version *v = engine_version(e, o->function, o->loop);
   bool from_baseline = !v->code;
   engine_accept_and_enter(e, result);
-  if (!v->failed) keep(a, artifact_ref(v->code));
   heat *h = a->heat.by_function[o->function];
   if (!h || v->failed) return;
   if (from_baseline) heat_move(e->program, h, o->loop);
@@ -101,7 +92,7 @@ static double idle(tiering *self, engine *e) {
   if (wall_ms() >= due_ms) look(a, e);
   start_promotions(a, e);
   if (e->spare_core && a->cache && code_cache_install_next(a->cache)) return 0;
-  if (workers_have_room(e->workers) && keep(a, batches_compile_ahead(a->batches))) return 0;
+  if (workers_have_room(e->workers) && ahead_compile(a->ahead)) return 0;
   return workers_have_room(e->workers) ? a->next_look_ms - wall_ms() : 10 * LONGEST_PAUSE_MS;
 }
 
@@ -118,7 +109,7 @@ tiering *tiering_adaptive_new(engine *e, const char *cache_folder) {
   *a = (adaptive){
       .base = {.entry_needed = entry_needed, .compiled = compiled, .idle = idle, .finish = finish},
       .cache_folder = cache_folder,
-      .batches = batches_new(e, true, is_not_cached, a),
+      .ahead = ahead_new(e, true, is_not_cached, a),
       .earlier = g_new0(standing, e->program->function_count),
       .queue = g_array_new(FALSE, FALSE, sizeof(promotion)),
       .next_save_ms = FIRST_SAVE_MS};

@@ -18,7 +18,5 @@ bool code_cache_install(code_cache *c, uint32_t function);
 /* Does so for the next function that earlier runs called; false when none is left. */
 bool code_cache_install_next(code_cache *c);
 
-void code_cache_add(code_cache *c, artifact *code);
-
-/* Does nothing unless code was added since the last time. */
+/* Stores the engine's code, unless LLVM has compiled nothing since the last time. */
 void code_cache_save(code_cache *c, const standing *standings);

@@ -1,11 +1,11 @@
-#include "runtime/tier/batches.h"
+#include "runtime/tier/ahead.h"
 #include "runtime/tier/profiles.h"
 #include "runtime/tier/tierings.h"
 
 typedef struct {
   tiering base;
   standing *standings;
-  batches *batches;
+  ahead *ahead;
 } replay;
 
 static bool stays_baseline(void *self, uint32_t function) {
@@ -15,12 +15,10 @@ static bool stays_baseline(void *self, uint32_t function) {
 static void entry_needed(tiering *self, engine *e, uint32_t function) {
   const replay *r = (replay *)self;
   standing s = r->standings[function];
-  if (s.level) {
+  if (s.level)
     engine_order(e, &(order){function, NO_LOOP, s.level, .hints = {.hotness_ms = s.hotness_ms}});
-    return;
-  }
-  artifact *code = batches_compile(r->batches, function);
-  if (code) artifact_unref(code);
+  else
+    ahead_answer(r->ahead, function);
 }
 
 tiering *tiering_replay_new(engine *e, GVariant *profile, GError **error) {
@@ -32,6 +30,6 @@ tiering *tiering_replay_new(engine *e, GVariant *profile, GError **error) {
   replay *r = g_new(replay, 1);
   *r = (replay){{.entry_needed = entry_needed},
                 g_steal_pointer(&standings),
-                batches_new(e, false, stays_baseline, r)};
+                ahead_new(e, false, stays_baseline, r)};
   return &r->base;
 }
