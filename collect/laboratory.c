@@ -4,6 +4,7 @@
 #include "core/level.h"
 #include "runtime/clock.h"
 #include "runtime/crash_guard.h"
+#include "runtime/extract/facts.h"
 #include "runtime/tier/heat.h"
 
 #include <math.h>
@@ -99,7 +100,8 @@ bool laboratory_run(laboratory *lab, unsigned slot, bool pinned, outcome *result
     timed->calls_left = (int32_t)timed->threshold;
   }
   trial run;
-  if (!trial_run(lab->engine, &lab->tiering, lab->job, lab->limit_ms, &run, error)) return false;
+  if (!trial_run(lab->engine, &lab->tiering, lab->job, lab->limit_ms, lab->lane, &run, error))
+    return false;
   *result = trial_judge(&run, &lab->expected);
   return true;
 }
@@ -136,15 +138,17 @@ laboratory *laboratory_open(const job *j, const laboratory_options *options, GEr
                           policy_new_constant(&unused), error);
   if (!e) return NULL;
   channel_claim();
+  for (facts_scan *scan = facts_scan_new(e->program); facts_scan_step(scan);) continue;
   timing_calibrate(options->interval_ms);
   laboratory *lab = g_new(laboratory, 1);
   *lab = (laboratory){.tiering = {.entry_needed = entry_needed},
                       .engine = e,
                       .job = j,
+                      .lane = options->lane,
                       .by_function = g_new0(subject *, e->program->function_count),
                       .subjects = g_ptr_array_new()};
   /* All in the baseline, for the right output and a profile of the whole run. */
-  if (!trial_run(e, &lab->tiering, j, INFINITY, &lab->expected, error)) return NULL;
+  if (!trial_run(e, &lab->tiering, j, INFINITY, ANY_LANE, &lab->expected, error)) return NULL;
   lab->limit_ms = HANG_FACTOR * lab->expected.wall_ms + HANG_GRACE_MS;
   choose_subjects(lab, options->horizon_ms);
   return run_references(lab, error) ? lab : NULL;

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
   double horizon_ms;  /* the length of the run that functions are compiled for */
   double interval_ms; /* of one version's turn */
+  int lane;           /* differs among laboratories that work at the same time */
 } laboratory_options;
 
 typedef struct {
@@ -34,6 +35,7 @@ typedef struct {
   GPtrArray *subjects;   /* those that run, hottest first */
   trial expected;
   double limit_ms;
+  int lane;
   uint64_t program_ns; /* the subjects' own times in one run */
 } laboratory;
 

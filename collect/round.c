@@ -54,9 +54,9 @@ static void keep_best(const laboratory *lab, tally *tallies, unsigned count, uns
     for (unsigned slot = 0; slot < TIMING_SLOTS; slot++) {
       const timing_cell *now = &subject_at(lab, i)->timed->cells[slot];
       timing_cell *best = &tallies[i].best[slot][shift];
-      if (now->calls && !tallies[i].settled[slot] &&
-          (!best->calls || ticks_a_call(now) < ticks_a_call(best)))
-        *best = *now;
+      /* A run that lost a sample may have lost the longest call. */
+      bool better = now->calls == best->calls ? now->total < best->total : now->calls > best->calls;
+      if (better && !tallies[i].settled[slot]) *best = *now;
     }
 }
 

@@ -15,6 +15,7 @@ typedef struct {
   session session;
   size_t rounds;  /* in the archive, with those of earlier sweeps */
   unsigned turns; /* sessions in this sweep */
+  int lane;
   bool finished;
 } entrant;
 
@@ -61,13 +62,27 @@ static entrant *next_entrant(const sweep *s, unsigned *waiting) {
   return next;
 }
 
+static int free_lane(const sweep *s) {
+  int lane = 0;
+  for (const entrant *e = s->entrants; e < s->entrants + s->count;)
+    if (e->session.pid && e->lane == lane) {
+      lane++;
+      e = s->entrants;
+    } else {
+      e++;
+    }
+  return lane;
+}
+
 static bool start_sessions(sweep *s, GError **error) {
   unsigned waiting = 0;
   for (entrant *e; s->running < s->options->jobs && (e = next_entrant(s, &waiting));) {
     double left_ms = s->deadline_ms - wall_ms();
     if (left_ms <= 0) break;
     double share_ms = MIN(left_ms, left_ms * s->options->jobs / (waiting + s->running));
-    if (!session_start(&e->session, e->job, &s->options->session, s->results,
+    session_options options = s->options->session;
+    options.laboratory.lane = e->lane = free_lane(s);
+    if (!session_start(&e->session, e->job, &options, s->results,
                        wall_ms() + MIN(share_ms, LONGEST_SESSION_MS), error))
       return false;
     e->turns++;

@@ -6,19 +6,35 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/single_threaded.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 static const double EXIT_CHECK_MS = 2;
 
-static void ring_at_exit(void) { channel_request(REQUEST_FINISH, 0); }
+static void ring_at_exit(void) {
+  the_channel()->guest_had_threads = !__libc_single_threaded;
+  channel_request(REQUEST_FINISH, 0);
+}
 
-static _Noreturn void become_guest(const engine *e, const job *j, int input, int output) {
+/* A call that changes CPU gives no sample, and long calls are the likeliest to. */
+static void keep_to_lane(unsigned lane) {
+  cpu_set_t cpus;
+  if (sched_getaffinity(0, sizeof cpus, &cpus) != 0) return;
+  unsigned chosen = lane % (unsigned)CPU_COUNT(&cpus), seen = 0;
+  for (size_t cpu = CPU_SETSIZE; cpu-- > 0;)
+    if (CPU_ISSET(cpu, &cpus) && seen++ != chosen) CPU_CLR(cpu, &cpus);
+  sched_setaffinity(0, sizeof cpus, &cpus);
+}
+
+static _Noreturn void become_guest(const engine *e, const job *j, int input, int output, int lane) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   setpgid(0, 0);
+  if (lane != ANY_LANE && !the_channel()->guest_had_threads) keep_to_lane((unsigned)lane);
   crash_guard_lower();
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   dup2(input, STDIN_FILENO);
@@ -51,14 +67,14 @@ static void supervise(engine *e, tiering *t, pid_t guest, double limit_ms, trial
   result->wall_ms = wall_ms() - start_ms;
 }
 
-bool trial_run(engine *e, tiering *t, const job *j, double limit_ms, trial *result,
+bool trial_run(engine *e, tiering *t, const job *j, double limit_ms, int lane, trial *result,
                GError **error) {
   const char *input_path = j->input ? j->input : "/dev/null";
   int input = open(input_path, O_RDONLY);
   if (input < 0) return fail(error, "%s: %s", input_path, g_strerror(errno));
   int output = memfd_create("output", 0);
   pid_t guest = output < 0 ? -1 : fork();
-  if (guest == 0) become_guest(e, j, input, output);
+  if (guest == 0) become_guest(e, j, input, output, lane);
   bool started = guest > 0 || fail(error, "cannot start a run: %s", g_strerror(errno));
   if (started) {
     *result = (trial){0};

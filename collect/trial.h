@@ -13,7 +13,10 @@ typedef struct {
   double wall_ms;
 } trial;
 
-bool trial_run(engine *e, tiering *t, const job *j, double limit_ms, trial *result, GError **error);
+/* Unless an earlier run had threads, it keeps to one CPU, another for each lane. */
+enum { ANY_LANE = -1 };
+bool trial_run(engine *e, tiering *t, const job *j, double limit_ms, int lane, trial *result,
+               GError **error);
 
 /* Ignores the output if `expected` has no hash. */
 outcome trial_judge(const trial *result, const trial *expected);

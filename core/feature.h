@@ -1,6 +1,7 @@
 /* feature.h: the 71 numbers that describe a function, together with the callees imported with it,
- * before any pass has run. Each saturates at its kind's limit. Archives and models store them by
- * position, so a row's position and meaning never change. */
+ * before any pass has run. The run_ features weigh instructions by how often they run: by a
+ * profile, or else by their loop depth. Each saturates at its kind's limit. Archives and models
+ * store them by position, so a row's position and meaning never change. */
 #pragma once
 
 #include <assert.h>
@@ -41,24 +42,16 @@
   X(TYPE_AGGREGATE,   TYPE,      "type_aggregate",   "Structures and arrays") \
   X(BLOCKS,           TYPE,      "blocks",           "Labels, one for each basic block") \
   X(INNER_LOOP_WORK,  TYPE,      "inner_loop_work",  "Instructions in innermost loops") \
-  X(ADD,              OPERATION, "add",              "Integer additions") \
-  X(SUB,              OPERATION, "sub",              "Integer subtractions") \
+  X(ADD,              OPERATION, "add",              "Integer sums and differences") \
   X(MUL,              OPERATION, "mul",              "Integer multiplications") \
-  X(DIV,              OPERATION, "div",              "Integer divisions") \
-  X(REM,              OPERATION, "rem",              "Integer remainders") \
+  X(DIV,              OPERATION, "div",              "Divisions and remainders") \
   X(SHIFT,            OPERATION, "shift",            "Shifts") \
-  X(AND,              OPERATION, "and",              "Bitwise and") \
-  X(OR,               OPERATION, "or",               "Bitwise or") \
-  X(XOR,              OPERATION, "xor",              "Bitwise exclusive or") \
-  X(COMPARE,          OPERATION, "compare",          "Integer and pointer comparisons") \
+  X(LOGIC,            OPERATION, "logic",            "Bitwise and, or, exclusive or") \
+  X(COMPARE,          OPERATION, "compare",          "Comparisons") \
   X(FLOAT_ADD,        OPERATION, "float_add",        "Floating-point sums, differences, negations") \
   X(FLOAT_MUL,        OPERATION, "float_mul",        "Floating-point products") \
-  X(FLOAT_DIV,        OPERATION, "float_div",        "Floating-point quotients and remainders") \
-  X(FLOAT_COMPARE,    OPERATION, "float_compare",    "Floating-point comparisons") \
-  X(EXTEND,           OPERATION, "extend",           "Integer extensions") \
-  X(TRUNCATE,         OPERATION, "truncate",         "Integer truncations") \
+  X(CAST,             OPERATION, "cast",             "Integer and pointer conversions") \
   X(FLOAT_CAST,       OPERATION, "float_cast",       "Conversions to or from floating point") \
-  X(POINTER_CAST,     OPERATION, "pointer_cast",     "Pointer conversions and bit casts") \
   X(LOAD,             OPERATION, "load",             "Loads through a pointer") \
   X(STORE,            OPERATION, "store",            "Stores through a pointer") \
   X(GLOBAL_ACCESS,    OPERATION, "global_access",    "Loads and stores of global variables") \
@@ -78,7 +71,15 @@
   X(LOOP_DEPTH,       OPERATION, "loop_depth",       "Depth of the deepest loop") \
   X(COUNTED_LOOPS,    OPERATION, "counted_loops",    "Loops with a constant bound") \
   X(SHORT_LOOPS,      OPERATION, "short_loops",      "Loops with a constant bound of 2 to 32") \
-  X(INNER_LOOP_ARRAYS, OPERATION, "inner_loop_arrays", "Variable-index addresses in innermost loops")
+  X(RUN_STRAIGHT,     OPERATION, "run_straight",     "Share of the run in straight loops, of 255") \
+  X(RUN_SHORT,        OPERATION, "run_short",        "Share of the run in short innermost loops") \
+  X(RUN_TRIPS,        OPERATION, "run_trips",        "16 times the mean log2 of innermost loops' trips") \
+  X(RUN_ARITHMETIC,   OPERATION, "run_arithmetic",   "Share of integer arithmetic in what runs, of 1020") \
+  X(RUN_FLOAT,        OPERATION, "run_float",        "Likewise for floating-point arithmetic") \
+  X(RUN_ARRAYS,       OPERATION, "run_arrays",       "Likewise for addresses with a variable index") \
+  X(RUN_BRANCHES,     OPERATION, "run_branches",     "Likewise for branches and switches") \
+  X(RUN_CALLS,        OPERATION, "run_calls",        "Likewise for calls that leave the unit, of 4080") \
+  X(RUN_COVERAGE,     OPERATION, "run_coverage",     "Share of the instructions that run at all, of 255")
 // clang-format on
 
 #define FEATURE_AS_ID(id, kind, name, summary) FEATURE_##id,

@@ -2,6 +2,7 @@
 
 #include "features/cfg.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { SHORT_LOOP_TRIPS = 32, LONG_LOOP_TRIPS = 256 };
@@ -10,16 +11,24 @@ typedef struct {
   unsigned exits;
   bool calls;
   uint64_t bound; /* the constant that an exit test compares with, or 0 */
+  double work;    /* instructions run in it */
 } loop_summary;
 
 typedef struct {
   features result;
   LLVMValueRef root;
   bool with_imports;
-  loop_summary *inner_loop; /* of the block being scanned, if that is in an innermost loop */
+  GHashTable *block_runs;
+  double runs;               /* of the block being scanned */
+  double run[FEATURE_COUNT]; /* the counts, weighted by that */
+  double instructions, ran;  /* without a limit: all, and those that run at all */
+  loop_summary *inner_loop;  /* of the block being scanned, if that is in an innermost loop */
 } scan;
 
-static void count(scan *s, feature f) { features_add(&s->result, f, 1); }
+static void count(scan *s, feature f) {
+  features_add(&s->result, f, 1);
+  s->run[f] += s->runs;
+}
 
 static feature integer_feature(unsigned width) {
   if (width == 1) return FEATURE_TYPE_I1;
@@ -56,7 +65,6 @@ static void count_address(scan *s, LLVMValueRef address) {
   for (unsigned i = 1, n = (unsigned)LLVMGetNumOperands(address); i < n; i++)
     if (!LLVMIsConstant(LLVMGetOperand(address, i))) {
       count(s, FEATURE_ARRAY_ADDRESS);
-      if (s->inner_loop) count(s, FEATURE_INNER_LOOP_ARRAYS);
       return;
     }
   count(s, FEATURE_FIELD_ADDRESS);
@@ -97,40 +105,40 @@ static void count_call(scan *s, LLVMValueRef call) {
 /* Opcodes that only need counting. The first feature is no operation, so zero means none. */
 static const feature operation_of[LLVMPtrToAddr + 1] = {
     [LLVMAdd] = FEATURE_ADD,
-    [LLVMSub] = FEATURE_SUB,
+    [LLVMSub] = FEATURE_ADD,
     [LLVMMul] = FEATURE_MUL,
     [LLVMUDiv] = FEATURE_DIV,
     [LLVMSDiv] = FEATURE_DIV,
-    [LLVMURem] = FEATURE_REM,
-    [LLVMSRem] = FEATURE_REM,
+    [LLVMURem] = FEATURE_DIV,
+    [LLVMSRem] = FEATURE_DIV,
     [LLVMShl] = FEATURE_SHIFT,
     [LLVMLShr] = FEATURE_SHIFT,
     [LLVMAShr] = FEATURE_SHIFT,
-    [LLVMAnd] = FEATURE_AND,
-    [LLVMOr] = FEATURE_OR,
-    [LLVMXor] = FEATURE_XOR,
+    [LLVMAnd] = FEATURE_LOGIC,
+    [LLVMOr] = FEATURE_LOGIC,
+    [LLVMXor] = FEATURE_LOGIC,
     [LLVMICmp] = FEATURE_COMPARE,
     [LLVMFAdd] = FEATURE_FLOAT_ADD,
     [LLVMFSub] = FEATURE_FLOAT_ADD,
     [LLVMFNeg] = FEATURE_FLOAT_ADD,
     [LLVMFMul] = FEATURE_FLOAT_MUL,
-    [LLVMFDiv] = FEATURE_FLOAT_DIV,
-    [LLVMFRem] = FEATURE_FLOAT_DIV,
-    [LLVMFCmp] = FEATURE_FLOAT_COMPARE,
-    [LLVMZExt] = FEATURE_EXTEND,
-    [LLVMSExt] = FEATURE_EXTEND,
-    [LLVMTrunc] = FEATURE_TRUNCATE,
+    [LLVMFDiv] = FEATURE_DIV,
+    [LLVMFRem] = FEATURE_DIV,
+    [LLVMFCmp] = FEATURE_COMPARE,
+    [LLVMZExt] = FEATURE_CAST,
+    [LLVMSExt] = FEATURE_CAST,
+    [LLVMTrunc] = FEATURE_CAST,
     [LLVMFPToUI] = FEATURE_FLOAT_CAST,
     [LLVMFPToSI] = FEATURE_FLOAT_CAST,
     [LLVMUIToFP] = FEATURE_FLOAT_CAST,
     [LLVMSIToFP] = FEATURE_FLOAT_CAST,
     [LLVMFPTrunc] = FEATURE_FLOAT_CAST,
     [LLVMFPExt] = FEATURE_FLOAT_CAST,
-    [LLVMPtrToInt] = FEATURE_POINTER_CAST,
-    [LLVMPtrToAddr] = FEATURE_POINTER_CAST,
-    [LLVMIntToPtr] = FEATURE_POINTER_CAST,
-    [LLVMBitCast] = FEATURE_POINTER_CAST,
-    [LLVMAddrSpaceCast] = FEATURE_POINTER_CAST,
+    [LLVMPtrToInt] = FEATURE_CAST,
+    [LLVMPtrToAddr] = FEATURE_CAST,
+    [LLVMIntToPtr] = FEATURE_CAST,
+    [LLVMBitCast] = FEATURE_CAST,
+    [LLVMAddrSpaceCast] = FEATURE_CAST,
     [LLVMSelect] = FEATURE_SELECT,
     [LLVMPHI] = FEATURE_PHI,
     [LLVMFence] = FEATURE_ATOMIC,
@@ -174,7 +182,11 @@ static void count_instruction(scan *s, LLVMValueRef instruction) {
   }
   count(s, FEATURE_INSTRUCTIONS);
   count_type(s, type);
-  if (s->inner_loop) count(s, FEATURE_INNER_LOOP_WORK);
+  s->instructions++;
+  s->ran += s->runs > 0;
+  if (!s->inner_loop) return;
+  count(s, FEATURE_INNER_LOOP_WORK);
+  s->inner_loop->work += s->runs;
 }
 
 static uint64_t constant_bound(LLVMValueRef branch) {
@@ -198,15 +210,38 @@ static void note_exits(const cfg *graph, unsigned b, loop_summary *loop) {
   }
 }
 
-static void count_loop(scan *s, const cfg_loop *loop, const loop_summary *summary) {
+static double runs_of(const scan *s, const cfg *graph, unsigned block) {
+  static const double TRIPS_GUESSED = 8, DEEPEST = 8;
+  if (!s->block_runs) return pow(TRIPS_GUESSED, fmin(cfg_depth(graph, block), DEEPEST));
+  return (double)(uintptr_t)g_hash_table_lookup(s->block_runs, graph->blocks[block].ref);
+}
+
+/* A block outside the loop that branches to its header runs at least as often as the loop starts.
+ */
+static double trips_of(const scan *s, const cfg *graph, int loop) {
+  const cfg_block *header = &graph->blocks[graph->loops[loop].header];
+  double starts = 0;
+  for (unsigned i = 0; i < header->predecessor_count; i++)
+    if (!cfg_loop_contains(graph, loop, header->predecessors[i]))
+      starts += runs_of(s, graph, header->predecessors[i]);
+  return fmax(1, runs_of(s, graph, graph->loops[loop].header) / fmax(starts, 1));
+}
+
+static void count_loop(scan *s, const cfg *graph, int l, const loop_summary *summary) {
+  const cfg_loop *loop = &graph->loops[l];
+  bool is_straight = loop->innermost && !summary->calls && summary->exits == 1;
+  bool is_short = summary->bound && summary->bound <= SHORT_LOOP_TRIPS;
   count(s, FEATURE_HAS_LOOPS);
   count(s, FEATURE_LOOPS);
   if (loop->depth > 1) count(s, FEATURE_NESTED_LOOPS);
   if (loop->depth > s->result.value[FEATURE_LOOP_DEPTH]) count(s, FEATURE_LOOP_DEPTH);
-  if (loop->innermost && !summary->calls && summary->exits == 1) count(s, FEATURE_STRAIGHT_LOOP);
+  if (is_straight) count(s, FEATURE_STRAIGHT_LOOP);
   if (summary->bound) count(s, FEATURE_COUNTED_LOOPS);
-  if (summary->bound && summary->bound <= SHORT_LOOP_TRIPS) count(s, FEATURE_SHORT_LOOPS);
+  if (is_short) count(s, FEATURE_SHORT_LOOPS);
   if (summary->bound >= LONG_LOOP_TRIPS) count(s, FEATURE_LONG_LOOPS);
+  s->run[FEATURE_RUN_STRAIGHT] += is_straight ? summary->work : 0;
+  s->run[FEATURE_RUN_SHORT] += is_short ? summary->work : 0;
+  s->run[FEATURE_RUN_TRIPS] += summary->work * log2(trips_of(s, graph, l));
 }
 
 static void count_body(scan *s, LLVMValueRef function) {
@@ -215,16 +250,38 @@ static void count_body(scan *s, LLVMValueRef function) {
   for (unsigned b = 0; b < graph->block_count; b++) {
     int loop = graph->blocks[b].loop;
     s->inner_loop = loop != NO_LOOP && graph->loops[loop].innermost ? &loops[loop] : NULL;
+    s->runs = runs_of(s, graph, b);
     count(s, FEATURE_BLOCKS);
     FOR_EACH_INSTRUCTION (instruction, graph->blocks[b].ref) count_instruction(s, instruction);
     if (loop != NO_LOOP) note_exits(graph, b, &loops[loop]);
   }
-  for (unsigned l = 0; l < graph->loop_count; l++) count_loop(s, &graph->loops[l], &loops[l]);
+  for (unsigned l = 0; l < graph->loop_count; l++) count_loop(s, graph, (int)l, &loops[l]);
   s->inner_loop = NULL;
+}
+
+static void add_share(scan *s, feature f, double part, double scale) {
+  features_add(&s->result, f,
+               (unsigned)lround(scale * part / fmax(s->run[FEATURE_INSTRUCTIONS], 1)));
+}
+
+static void add_shares(scan *s) {
+  const double *run = s->run;
+  add_share(s, FEATURE_RUN_STRAIGHT, run[FEATURE_RUN_STRAIGHT], 255);
+  add_share(s, FEATURE_RUN_SHORT, run[FEATURE_RUN_SHORT], 255);
+  add_share(s, FEATURE_RUN_TRIPS, run[FEATURE_RUN_TRIPS], 16);
+  add_share(s, FEATURE_RUN_ARITHMETIC,
+            run[FEATURE_ADD] + run[FEATURE_MUL] + run[FEATURE_SHIFT] + run[FEATURE_LOGIC], 1020);
+  add_share(s, FEATURE_RUN_FLOAT, run[FEATURE_FLOAT_ADD] + run[FEATURE_FLOAT_MUL], 1020);
+  add_share(s, FEATURE_RUN_ARRAYS, run[FEATURE_ARRAY_ADDRESS], 1020);
+  add_share(s, FEATURE_RUN_BRANCHES,
+            run[FEATURE_BRANCH] + run[FEATURE_SWITCH] + run[FEATURE_COMPUTED_GOTO], 1020);
+  add_share(s, FEATURE_RUN_CALLS, run[FEATURE_CALL], 4080);
+  features_add(&s->result, FEATURE_RUN_COVERAGE, (unsigned)lround(255 * s->ran / s->instructions));
 }
 
 static features finish(scan *s) {
   const uint16_t *value = s->result.value;
+  add_shares(s);
   features_add(&s->result, FEATURE_ARGUMENTS, LLVMCountParams(s->root));
   if (!ir_is_local(s->root)) count(s, FEATURE_EXPORTED);
   if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(s->root))) count(s, FEATURE_VARIADIC);
@@ -240,8 +297,8 @@ features features_of_function(LLVMValueRef function) {
   return finish(&s);
 }
 
-features features_of_unit(LLVMValueRef root) {
-  scan s = {.root = root, .with_imports = true};
+features features_of_unit(LLVMValueRef root, GHashTable *block_runs) {
+  scan s = {.root = root, .with_imports = true, .block_runs = block_runs};
   FOR_EACH_FUNCTION (function, LLVMGetGlobalParent(root))
     if (!LLVMIsDeclaration(function)) count_body(&s, function);
   return finish(&s);

@@ -59,6 +59,7 @@ typedef struct {
   function_slot *functions;
   debug_entry *_Atomic debug_entries; /* not yet shown to the debugger */
   uint64_t guest_cpu_ns;              /* set before REQUEST_FINISH */
+  bool guest_had_threads;             /* likewise, in a trial */
   char message[CHANNEL_MESSAGE_SIZE]; /* why the compiler failed */
 } channel;
 

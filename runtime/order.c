@@ -27,12 +27,14 @@ bool order_extract(program *p, const order *o, order_unit *extracted, GError **e
   g_autoptr(copy) c = copy_new(extracted->unit, function, name_of(NAME_CODE, o->function).text);
   g_autofree double *counts = counts_new(c->shape, counters_of(p, function));
   weights_apply(c, counts);
+  extracted->profiled = counts[0] > 0;
   g_autoptr(region) within = o->loop == NO_LOOP ? NULL : region_new(c->shape, o->loop);
   if (o->loop == NO_LOOP)
     call_self_directly(c);
   else if (!within || !continuation_make(c, within, o->replaceable))
     return fail(error, "the loop cannot be replaced");
   attribute_remove(c->function, "alwaysinline");
+  weights_note_runs(c, counts, 1, within);
   extracted->optional_imports = imports_add_profitable(c, counts, within, &o->hints);
   copy_resolve_labels(extracted->unit, c->function);
   extracted->root = c->function;
@@ -58,7 +60,8 @@ GBytes *order_compile(program *p, compiler *c, policy *chooser, const order *o,
   double start_ms = cpu_ms();
   g_auto(order_unit) extracted = {0};
   if (!order_extract(p, o, &extracted, error)) return NULL;
-  report->features = features_of_unit(extracted.root);
+  report->features =
+      features_of_unit(extracted.root, extracted.profiled ? extracted.unit->block_runs : NULL);
   bool huge = report->features.value[FEATURE_INSTRUCTIONS] == feature_limit(FEATURE_INSTRUCTIONS);
   plan fixed = plan_from_modifier(huge ? HUGE_UNIT_STEPS : o->modifier);
   policy_query query = {&report->features, o->level, o->hints.hotness_ms,

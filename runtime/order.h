@@ -28,6 +28,7 @@ typedef struct {
   unit *unit;
   LLVMValueRef root;
   GPtrArray *optional_imports;
+  bool profiled;
 } order_unit;
 
 bool order_extract(program *p, const order *o, order_unit *extracted, GError **error);

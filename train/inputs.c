@@ -11,7 +11,8 @@ static const struct {
 
 inputs inputs_derive(const features *vector) {
   inputs x;
-  for (feature f = 0; f < FEATURE_COUNT; f++) x.value[f] = log2(1.0 + vector->value[f]);
+  for (feature f = 0; f < FEATURE_COUNT; f++)
+    x.value[f] = f < FEATURE_RUN_STRAIGHT ? log2(1.0 + vector->value[f]) : vector->value[f] / 32.0;
   for (size_t i = 0; i < G_N_ELEMENTS(derived); i++) {
     feature a = derived[i].a, b = derived[i].b;
     /* A ratio is taken as a share of the sum, which has no outliers. */

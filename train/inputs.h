@@ -1,5 +1,6 @@
-/* inputs.h: what regressions see of a function: the logarithm of each feature, then ratios and
- * products of features. Models store weights by position, so a change needs a new model version. */
+/* inputs.h: what regressions see of a function: the logarithm of each count, each share, then
+ * ratios and products of features. Models store weights by position, so a change needs a new model
+ * version. */
 #pragma once
 
 #include "core/feature.h"
@@ -7,7 +8,7 @@
 // clang-format off
 #define DERIVED_INPUTS(X) \
   X(RATIO,   INNER_LOOP_WORK,   INSTRUCTIONS) \
-  X(RATIO,   INNER_LOOP_ARRAYS, LOOPS) \
+  X(RATIO,   RUN_ARITHMETIC,    RUN_BRANCHES) \
   X(RATIO,   SHORT_LOOPS,       LOOPS) \
   X(RATIO,   COUNTED_LOOPS,     LOOPS) \
   X(RATIO,   LOOPS,             BRANCH) \
@@ -15,17 +16,17 @@
   X(RATIO,   GLOBAL_ACCESS,     LOAD) \
   X(RATIO,   ARRAY_ADDRESS,     FIELD_ADDRESS) \
   X(RATIO,   ARRAY_ADDRESS,     BLOCKS) \
-  X(RATIO,   EXTEND,            BLOCKS) \
+  X(RATIO,   RUN_ARRAYS,        RUN_BRANCHES) \
   X(RATIO,   CALL,              BLOCKS) \
   X(RATIO,   IMPORTED_CALL,     BLOCKS) \
   X(RATIO,   IMPORTED_CALL,     CALL) \
   X(RATIO,   SWITCH_CASES,      BRANCH) \
   X(RATIO,   FLOAT_MUL,         BLOCKS) \
-  X(PRODUCT, STRAIGHT_LOOP,     INNER_LOOP_ARRAYS) \
-  X(PRODUCT, STRAIGHT_LOOP,     FLOAT_MUL) \
-  X(PRODUCT, STRAIGHT_LOOP,     LOOP_DEPTH) \
-  X(PRODUCT, STRAIGHT_LOOP,     LEAF) \
-  X(PRODUCT, NESTED_LOOPS,      SHORT_LOOPS) \
+  X(PRODUCT, RUN_STRAIGHT,      RUN_ARRAYS) \
+  X(PRODUCT, RUN_STRAIGHT,      RUN_FLOAT) \
+  X(PRODUCT, RUN_STRAIGHT,      RUN_TRIPS) \
+  X(PRODUCT, RUN_STRAIGHT,      RUN_ARITHMETIC) \
+  X(PRODUCT, RUN_SHORT,         RUN_ARRAYS) \
   X(PRODUCT, INSTRUCTIONS,      INSTRUCTIONS)
 // clang-format on
 

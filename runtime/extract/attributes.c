@@ -1,6 +1,7 @@
 #include "runtime/extract/attributes.h"
 
 #include "features/ir.h"
+#include "runtime/extract/facts.h"
 
 #include <string.h>
 
@@ -52,12 +53,20 @@ static bool concerns_callers(LLVMAttributeRef attribute) {
          g_str_has_prefix(LLVMGetStringAttributeKind(attribute, &length), "alloc-");
 }
 
+static void add_facts(const program *p, const symbol *function, LLVMValueRef declaration) {
+  static const uint64_t READS_ANYTHING = 0x555; /* the read bit of each kind of memory */
+  if (has_fact(p, function, FACT_NEVER_UNWINDS)) attribute_add(declaration, "nounwind", 0);
+  if (has_fact(p, function, FACT_NEVER_WRITTEN))
+    attribute_add(declaration, "memory",
+                  has_fact(p, function, FACT_NEVER_READS) ? 0 : READS_ANYTHING);
+}
+
 void attributes_declare(unit *u, LLVMValueRef source, LLVMValueRef declaration) {
   copy_signature(source, declaration);
-  if (u->optimised)
-    copy_at(source, declaration, IR_FUNCTION_INDEX, concerns_callers);
-  else if (ir_has_attribute(source, "returns_twice"))
-    attribute_add(declaration, "returns_twice", 0);
+  if (ir_has_attribute(source, "returns_twice")) attribute_add(declaration, "returns_twice", 0);
+  if (!u->optimised) return;
+  add_facts(u->program, program_symbol(u->program, source), declaration);
+  copy_at(source, declaration, IR_FUNCTION_INDEX, concerns_callers);
 }
 
 static void target_host(const program *p, LLVMValueRef function) {

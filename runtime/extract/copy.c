@@ -1,5 +1,6 @@
 #include "runtime/extract/copy.h"
 
+#include "runtime/extract/aliases.h"
 #include "runtime/extract/attributes.h"
 #include "runtime/extract/lines.h"
 #include "runtime/load/constants.h"
@@ -169,6 +170,7 @@ copy *copy_new(unit *u, symbol *function, const char *name) {
     FOR_EACH_INSTRUCTION (instruction, s->graph->blocks[b].ref)
       clone_instruction(&c, b, instruction);
   }
+  if (u->optimised) aliases_mark(u, pairs);
   map_operands(&c);
   return result;
 }

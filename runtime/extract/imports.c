@@ -103,6 +103,7 @@ static import *import_new(importer *im, symbol *callee, double runs, bool requir
     weights_apply(c, counts);
   else /* It is called without having run as baseline code; any block may matter. */
     for (unsigned b = 0; b < c->shape->graph->block_count; b++) counts[b] = b == 0 ? 1 : 0.25;
+  weights_note_runs(c, counts, runs / counts[0], NULL);
   im->depth++;
   made->size = c->shape->size + add_imports(im, c, counts, runs / counts[0], NULL);
   im->depth--;

@@ -4,6 +4,7 @@
 #include "passes/compiler.h"
 #include "runtime/crash_guard.h"
 #include "runtime/extract/attributes.h"
+#include "runtime/extract/facts.h"
 #include "runtime/extract/lines.h"
 #include "runtime/guest/tls.h"
 #include "runtime/load/constants.h"
@@ -39,6 +40,7 @@ unit *unit_new(program *p, bool optimised) {
               .builder = LLVMCreateBuilderInContext(p->context),
               .optimised = optimised,
               .constants = g_hash_table_new(NULL, NULL),
+              .block_runs = g_hash_table_new(NULL, NULL),
               .i8 = LLVMInt8TypeInContext(p->context),
               .i32 = LLVMInt32TypeInContext(p->context),
               .i64 = LLVMInt64TypeInContext(p->context),
@@ -55,6 +57,7 @@ void unit_free(unit *u) {
   LLVMDisposeBuilder(u->builder);
   LLVMDisposeModule(u->module);
   g_hash_table_unref(u->constants);
+  g_hash_table_unref(u->block_runs);
   g_free(u);
 }
 
@@ -146,7 +149,8 @@ static LLVMValueRef declare(unit *u, LLVMValueRef global, LLVMValueRef user, uns
     if (!ours) attribute_add(declared, "nonlazybind", 0);
   } else if (LLVMIsAGlobalVariable(global) && u->optimised) {
     LLVMSetAlignment(declared, ours ? data_alignment(u->program, s) : LLVMGetAlignment(global));
-    LLVMSetGlobalConstant(declared, LLVMIsGlobalConstant(global) || s->never_written);
+    LLVMSetGlobalConstant(declared, LLVMIsGlobalConstant(global) ||
+                                        has_fact(u->program, s, FACT_NEVER_WRITTEN));
     if (LLVMIsGlobalConstant(declared)) import_initialiser(u, s, declared, depth);
   }
   return declared;

@@ -16,6 +16,7 @@ typedef struct {
   bool needs_passes;      /* even as baseline code */
   bool tests_constants;   /* __builtin_constant_p must see through locals under every plan */
   GHashTable *constants;  /* the program's -> the unit's */
+  GHashTable *block_runs; /* for features_of_unit */
   LLVMDIBuilderRef lines; /* NULL without debug info */
   LLVMTypeRef i8, i32, i64, pointer;
 } unit;

@@ -2,6 +2,7 @@
 
 #include "runtime/extract/counts.h"
 
+#include <math.h>
 #include <string.h>
 
 static const double FEWEST_RUNS = 16;
@@ -36,4 +37,11 @@ void weights_apply(copy *c, const double *counts) {
       weights[e] = counts_edge(c->shape, counts, b, e) + doubt / edges;
     weights_set(c->unit, branch, weights, edges);
   }
+}
+
+void weights_note_runs(copy *c, const double *counts, double scale, const region *within) {
+  for (unsigned b = 0; b < c->shape->graph->block_count; b++)
+    if (!within || region_contains(within, b))
+      g_hash_table_insert(c->unit->block_runs, c->blocks[b],
+                          (void *)(uintptr_t)ceil(counts[b] * scale));
 }

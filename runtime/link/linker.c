@@ -35,6 +35,8 @@ static uintptr_t address_of(const linker *l, const char *name) {
   uintptr_t address = (uintptr_t)g_hash_table_lookup(p->linker_symbols, name);
   if (address) return address;
   LLVMValueRef global = program_global_named(p, name);
+  symbol *named = global ? program_symbol(p, global) : NULL;
+  if (named) named->named_by_object = true;
   bool library_first =
       !global || ir_is_local(global) || (LLVMIsAFunction(global) && !LLVMIsDeclaration(global));
   if (library_first) address = libraries_find(name);

@@ -26,8 +26,8 @@ typedef struct {
   uintptr_t address;
   symbol_kind kind;
   bool body_loaded;
-  bool never_written, never_escapes; /* see facts.h */
-  struct shape *shape;               /* see extract/shape.h */
+  bool named_by_object; /* linked code has asked for it by its plain name */
+  struct shape *shape;  /* see extract/shape.h */
 } symbol;
 
 typedef struct {
@@ -37,6 +37,7 @@ typedef struct {
   LLVMTargetDataRef layout;
   cache_key key; /* covers all that compiled code takes from the program */
   bool verified, debug_info;
+  bool has_libraries; /* which may use its variables */
   space space;
   symbol *symbols;
   uint32_t symbol_count, function_count;
@@ -44,6 +45,7 @@ typedef struct {
   GHashTable *linker_symbols; /* name -> address, for section bounds and module assembly */
   GHashTable *label_numbers;  /* see constants.h */
   struct exports *exports;    /* see exports.h; NULL if they are not shown */
+  struct facts *facts;        /* see extract/facts.h; NULL if none are sought */
   LLVMPassManagerRef body_loader;
   char *host_cpu, *host_features;
 } program;

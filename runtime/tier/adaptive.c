@@ -1,5 +1,6 @@
 #include "core/level.h"
 #include "runtime/clock.h"
+#include "runtime/extract/facts.h"
 #include "runtime/tier/ahead.h"
 #include "runtime/tier/code_cache.h"
 #include "runtime/tier/on_stack.h"
@@ -9,6 +10,7 @@
 /* Looking at the counters: often at first, less as the run ages, and never for long. */
 static const double SHORTEST_PAUSE_MS = 0.5, LONGEST_PAUSE_MS = 20, PAUSE_SHARE_OF_AGE = 0.02,
                     PAUSE_OVER_LOOK = 20;
+static const double FACTS_FROM_MS = 30, FACTS_SHARE = 0.3;
 /* A run that is killed keeps what it had compiled by the last save. */
 static const double FIRST_SAVE_MS = 2000;
 
@@ -17,10 +19,11 @@ typedef struct {
   const char *cache_folder;
   code_cache *cache; /* opened on the first call, in the compiler's process */
   ahead *ahead;
+  facts_scan *facts;
   heat_map heat;
   standing *earlier;
   GArray *queue; /* of promotion */
-  double next_look_ms, next_save_ms;
+  double next_look_ms, next_save_ms, facts_ms;
 } adaptive;
 
 static bool is_not_cached(void *self, uint32_t function) {
@@ -85,6 +88,16 @@ static void look(adaptive *a, engine *e) {
   a->next_save_ms = 2 * age_ms;
 }
 
+/* Reading the whole program pays only in a long run, and may take a share of its time. */
+static bool seek_facts(adaptive *a, const engine *e) {
+  double start_ms = wall_ms(), share = e->spare_core ? FACTS_SHARE : FACTS_SHARE / 10;
+  if (a->facts_ms > share * (start_ms - e->started_ms - FACTS_FROM_MS) ||
+      !facts_scan_step(a->facts))
+    return false;
+  a->facts_ms += wall_ms() - start_ms;
+  return true;
+}
+
 static double idle(tiering *self, engine *e) {
   adaptive *a = (adaptive *)self;
   /* A finished order rings the bell, but samples must be read before their buffer fills. */
@@ -92,7 +105,7 @@ static double idle(tiering *self, engine *e) {
   if (wall_ms() >= due_ms) look(a, e);
   start_promotions(a, e);
   if (e->spare_core && a->cache && code_cache_install_next(a->cache)) return 0;
-  if (workers_have_room(e->workers) && ahead_compile(a->ahead)) return 0;
+  if (workers_have_room(e->workers) && (ahead_compile(a->ahead) || seek_facts(a, e))) return 0;
   return workers_have_room(e->workers) ? a->next_look_ms - wall_ms() : 10 * LONGEST_PAUSE_MS;
 }
 
@@ -110,6 +123,7 @@ tiering *tiering_adaptive_new(engine *e, const char *cache_folder) {
       .base = {.entry_needed = entry_needed, .compiled = compiled, .idle = idle, .finish = finish},
       .cache_folder = cache_folder,
       .ahead = ahead_new(e, true, is_not_cached, a),
+      .facts = facts_scan_new(e->program),
       .earlier = g_new0(standing, e->program->function_count),
       .queue = g_array_new(FALSE, FALSE, sizeof(promotion)),
       .next_save_ms = FIRST_SAVE_MS};

@@ -1,3 +1,4 @@
+#include "runtime/extract/facts.h"
 #include "runtime/tier/ahead.h"
 #include "runtime/tier/profiles.h"
 #include "runtime/tier/tierings.h"
@@ -6,6 +7,7 @@ typedef struct {
   tiering base;
   standing *standings;
   ahead *ahead;
+  facts_scan *facts;
 } replay;
 
 static bool stays_baseline(void *self, uint32_t function) {
@@ -15,6 +17,7 @@ static bool stays_baseline(void *self, uint32_t function) {
 static void entry_needed(tiering *self, engine *e, uint32_t function) {
   const replay *r = (replay *)self;
   standing s = r->standings[function];
+  while (s.level && facts_scan_step(r->facts)) continue;
   if (s.level)
     engine_order(e, &(order){function, NO_LOOP, s.level, .hints = {.hotness_ms = s.hotness_ms}});
   else
@@ -30,6 +33,7 @@ tiering *tiering_replay_new(engine *e, GVariant *profile, GError **error) {
   replay *r = g_new(replay, 1);
   *r = (replay){{.entry_needed = entry_needed},
                 g_steal_pointer(&standings),
-                ahead_new(e, false, stays_baseline, r)};
+                ahead_new(e, false, stays_baseline, r),
+                facts_scan_new(e->program)};
   return &r->base;
 }

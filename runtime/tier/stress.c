@@ -1,4 +1,5 @@
 #include "core/level.h"
+#include "runtime/extract/facts.h"
 #include "runtime/guest/calls.h"
 #include "runtime/tier/tierings.h"
 
@@ -9,6 +10,7 @@ typedef struct {
   uint64_t seed;
   GHashTable *rounds; /* function -> how often its entry was asked for */
   GHashTable *loops;  /* function -> how many of its loops were replaced */
+  facts_scan *facts;
 } stress;
 
 /* Each decision has a generator of its own, so that none depends on the order of the others. */
@@ -57,6 +59,8 @@ static void arm_loops(stress *s, engine *e, uint32_t function) {
 
 static void entry_needed(tiering *self, engine *e, uint32_t function) {
   stress *s = (stress *)self;
+  if (!s->facts) s->facts = facts_scan_new(e->program);
+  while (facts_scan_step(s->facts)) continue;
   unsigned round = tally(s->rounds, function, 1);
   g_autoptr(GRand) dice = dice_new(s, function, NO_LOOP, round);
   /* A function that runs only once gets either the baseline and its loops replaced, or a modifier.
@@ -99,6 +103,7 @@ tiering *tiering_stress_new(uint64_t seed) {
   *s = (stress){{.entry_needed = entry_needed, .loop_needed = loop_needed, .compiled = compiled},
                 seed,
                 g_hash_table_new(NULL, NULL),
-                g_hash_table_new(NULL, NULL)};
+                g_hash_table_new(NULL, NULL),
+                NULL};
   return &s->base;
 }
