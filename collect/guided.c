@@ -7,7 +7,7 @@ enum { PARENTS = 3, TRIES = 200, NEIGHBOURS = 5, GREEDY_STRIDE = 3 };
 
 /* Without these, code is several times slower, whatever else a modifier keeps. */
 static const modifier ESSENTIAL =
-    STEP_BIT(STEP_SROA_1) | STEP_BIT(STEP_INLINE) | STEP_BIT(STEP_CODEGEN);
+    STEP_BIT(STEP_SROA_1) | STEP_BIT(STEP_INLINE) | STEP_BIT(STEP_CODEGEN) | STEP_BIT(STEP_GREEDY);
 
 static int cheapest_first(const void *left, const void *right) {
   double a = ((const attempt *)left)->cost_ms, b = ((const attempt *)right)->cost_ms;

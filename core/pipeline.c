@@ -134,6 +134,7 @@ char *pipeline_passes_new(modifier m) {
 #define ENABLE(option) "-" option "=true", "-" option "=false"
 
 const backend_switch backend_switches[] = {
+    {STEP_GREEDY, ENABLE("optimize-regalloc")},
     {STEP_LSR, DISABLE("lsr")},
     {STEP_CODEGEN_PREPARE, DISABLE("cgp")},
     {STEP_CODEGEN_PREPARE, DISABLE("constant-hoisting")},
@@ -142,8 +143,8 @@ const backend_switch backend_switches[] = {
     {STEP_MACHINE_LICM, DISABLE("postra-machine-licm")},
     {STEP_MACHINE_CSE, DISABLE("machine-cse")},
     {STEP_MACHINE_CSE, ENABLE("x86-machine-combiner")},
-    {STEP_MACHINE_SINK, DISABLE("machine-sink")},
-    {STEP_MACHINE_SINK, DISABLE("postra-machine-sink")},
+    {STEP_MACHINE_CSE, DISABLE("machine-sink")},
+    {STEP_MACHINE_CSE, DISABLE("postra-machine-sink")},
     {STEP_SCHEDULER, ENABLE("enable-misched")},
     {STEP_SCHEDULER, DISABLE("post-ra")},
     {STEP_BLOCK_PLACEMENT, DISABLE("block-placement")},

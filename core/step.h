@@ -58,11 +58,11 @@
   X(FINAL_CLEANUP,    "final-cleanup",    "Pair divisions, mark tail calls, merge blocks") \
   X(CODEGEN,          "codegen",          "Optimising back end; all later steps need it") \
   X(SELECTION_DAG,    "selection-dag",    "Select instructions by SelectionDAG, not FastISel") \
+  X(GREEDY,           "greedy-regalloc",  "Allocate registers with the greedy allocator, not the fast one") \
   X(LSR,              "lsr",              "Reduce the strength of loop addressing") \
   X(CODEGEN_PREPARE,  "codegenprepare",   "Sink addresses and casts to their users") \
   X(MACHINE_LICM,     "machine-licm",     "Hoist machine instructions out of loops") \
-  X(MACHINE_CSE,      "machine-cse",      "Remove repeated machine instructions") \
-  X(MACHINE_SINK,     "machine-sink",     "Sink machine instructions to where they are needed") \
+  X(MACHINE_CSE,      "machine-cse",      "Remove repeated machine instructions, sink others") \
   X(SCHEDULER,        "machine-scheduler", "Schedule instructions") \
   X(BLOCK_PLACEMENT,  "block-placement",  "Fold branches and lay out blocks by frequency") \
   X(COPY_PROPAGATION, "machine-cp",       "Propagate register copies, tidy address arithmetic")

@@ -93,7 +93,8 @@ bool compiler_run_passes(compiler *c, LLVMModuleRef module, const plan *p, GErro
 static void dispose_buffer(void *buffer) { LLVMDisposeMemoryBuffer(buffer); }
 
 GBytes *compiler_emit(compiler *c, LLVMModuleRef module, const plan *p, GError **error) {
-  if (p->codegen_level) switch_back_end(c, p->modifier);
+  /* The unoptimising back end ignores every switch but the allocator's. */
+  switch_back_end(c, p->codegen_level ? p->modifier : c->switched & ~STEP_BIT(STEP_GREEDY));
   g_auto(diagnostics) caught = {0};
   diagnostics_catch(&caught, LLVMGetModuleContext(module));
   char *message = NULL;

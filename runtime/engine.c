@@ -156,7 +156,10 @@ bool engine_need_baseline(engine *e, uint32_t function, bool probes) {
 void engine_order(engine *e, const order *o) {
   double start_ms = cpu_ms();
   e->functions[o->function].pending++;
-  workers_submit(e->workers, o);
+  order complete = *o;
+  if (o->loop != NO_LOOP)
+    complete.frame_offsets = e->loop_slots[o->function][o->loop].frame_offsets;
+  workers_submit(e->workers, &complete);
   e->optimise_ms += cpu_ms() - start_ms;
 }
 

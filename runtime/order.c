@@ -10,8 +10,9 @@
 #include <string.h>
 
 /* A unit too large for its features to describe gets only steps that take close to linear time. */
-static const modifier HUGE_UNIT_STEPS =
-    STEP_BIT(STEP_SROA_1) | STEP_BIT(STEP_CSE_1) | STEP_BIT(STEP_INLINE) | STEP_BIT(STEP_CODEGEN);
+static const modifier HUGE_UNIT_STEPS = STEP_BIT(STEP_SROA_1) | STEP_BIT(STEP_CSE_1) |
+                                        STEP_BIT(STEP_INLINE) | STEP_BIT(STEP_CODEGEN) |
+                                        STEP_BIT(STEP_GREEDY);
 
 static void call_self_directly(copy *c) {
   for (unsigned i = 0; i < c->calls->len; i++) {
@@ -31,7 +32,8 @@ bool order_extract(program *p, const order *o, order_unit *extracted, GError **e
   g_autoptr(region) within = o->loop == NO_LOOP ? NULL : region_new(c->shape, o->loop);
   if (o->loop == NO_LOOP)
     call_self_directly(c);
-  else if (!within || !continuation_make(c, within, o->replaceable))
+  else if (!within || !o->frame_offsets ||
+           !continuation_make(c, within, o->frame_offsets, o->replaceable))
     return fail(error, "the loop cannot be replaced");
   attribute_remove(c->function, "alwaysinline");
   weights_note_runs(c, counts, 1, within);

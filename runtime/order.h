@@ -14,6 +14,7 @@ typedef struct {
   import_hints hints;
   bool has_modifier; /* otherwise the policy chooses */
   modifier modifier;
+  const int32_t *frame_offsets; /* for a loop: those of its slot */
 } order;
 
 /* Plain data, since it crosses between processes. */

@@ -9,16 +9,16 @@ static const double O2_COMPILE_SHRINKAGE = 2;
 static const double O2_COMPILE_LOG_MARGIN = 3;
 
 train_options train_default_options(void) {
-  static const train_options defaults = {.learner = LEARNER_COST,
-                                         .tradeoff = {.balance = 0.1, .hotness_exponent = 1},
-                                         .seed = 1,
-                                         .portfolio = 8,
-                                         .shrinkage = 100,
-                                         .rank = {.top = 1, .trim = 2, .classes = 128},
-                                         .svm_c = 10,
-                                         .rule_steps =
-                                             STEP_BIT(STEP_CODEGEN) | STEP_BIT(STEP_SCHEDULER),
-                                         .rule_threshold = 2};
+  static const train_options defaults = {
+      .learner = LEARNER_COST,
+      .tradeoff = {.balance = 0.1, .hotness_exponent = 1},
+      .seed = 1,
+      .portfolio = 8,
+      .shrinkage = 100,
+      .rank = {.top = 1, .trim = 2, .classes = 128},
+      .svm_c = 10,
+      .rule_steps = STEP_BIT(STEP_CODEGEN) | STEP_BIT(STEP_GREEDY) | STEP_BIT(STEP_SCHEDULER),
+      .rule_threshold = 2};
   return defaults;
 }
 

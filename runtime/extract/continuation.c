@@ -1,11 +1,8 @@
 #include "runtime/extract/continuation.h"
 
-#include "runtime/channel.h"
 #include "runtime/extract/attributes.h"
 #include "runtime/extract/locals.h"
 #include "runtime/extract/weights.h"
-
-#include <stddef.h>
 
 typedef struct {
   copy *copy;
@@ -22,11 +19,6 @@ static LLVMBasicBlockRef add_block(continuation *k) {
       LLVMAppendBasicBlockInContext(k->unit->program->context, k->function, "");
   unit_build_at_end(k->unit, block);
   return block;
-}
-
-static LLVMValueRef offset_by(unit *u, LLVMValueRef address, size_t bytes) {
-  return LLVMBuildGEP2(u->builder, u->i8, address,
-                       &(LLVMValueRef){LLVMConstInt(u->i64, bytes, false)}, 1, "");
 }
 
 static void move_value(unit *u, LLVMValueRef local, LLVMValueRef from, LLVMValueRef to) {
@@ -52,17 +44,14 @@ static void drop_lifetime_markers(LLVMValueRef local) {
   }
 }
 
-static void take_over_locals(continuation *k) {
+static void take_over_locals(continuation *k, const int32_t *frame_offsets) {
   unit *u = k->unit;
-  LLVMValueRef anchor = LLVMGetParam(k->function, 0), slot = LLVMGetParam(k->function, 1);
-  LLVMValueRef offsets = LLVMBuildLoad2(u->builder, u->pointer,
-                                        offset_by(u, slot, offsetof(loop_slot, frame_offsets)), "");
+  LLVMValueRef anchor = LLVMGetParam(k->function, 0);
   for (unsigned i = 0; i < k->uses->len; i++) {
     const local_use *use = &g_array_index(k->uses, local_use, i);
     LLVMValueRef local = k->frame.locals->pdata[i];
     if (use->home == LOCAL_UNUSED && local != k->frame.result) continue;
-    LLVMValueRef offset =
-        LLVMBuildLoad2(u->builder, u->i32, offset_by(u, offsets, i * sizeof(int32_t)), "");
+    LLVMValueRef offset = LLVMConstInt(u->i64, (uint64_t)frame_offsets[i], true);
     k->in_frame[i] = LLVMBuildGEP2(u->builder, u->i8, anchor, &offset, 1, "");
     if (local == k->frame.result) {
       k->frame.result = k->in_frame[i];
@@ -156,7 +145,7 @@ static LLVMValueRef declare(copy *c) {
   return function;
 }
 
-bool continuation_make(copy *c, const region *r, bool replaceable) {
+bool continuation_make(copy *c, const region *r, const int32_t *frame_offsets, bool replaceable) {
   g_auto(frame) prepared = {0};
   if (!frame_prepare(c, &prepared)) return false;
   unit *u = c->unit;
@@ -165,7 +154,7 @@ bool continuation_make(copy *c, const region *r, bool replaceable) {
   continuation k = {c, u, r, prepared, uses, in_frame, declare(c)};
 
   add_block(&k);
-  take_over_locals(&k);
+  take_over_locals(&k, frame_offsets);
   LLVMValueRef stack_top = c->shape->loops_own_frame
                                ? unit_call_intrinsic(u, "llvm.stacksave", u->pointer, NULL, 0)
                                : NULL;

@@ -7,4 +7,4 @@
 
 /* Replaces the copy's function; of its blocks and calls, only the region's stay valid. Code that is
  * `replaceable` goes back to the baseline once its slot holds other code. */
-bool continuation_make(copy *c, const region *r, bool replaceable);
+bool continuation_make(copy *c, const region *r, const int32_t *frame_offsets, bool replaceable);

@@ -66,7 +66,7 @@ static standing *standings_new(const adaptive *a, const engine *e) {
     s->hotness_ms = MAX(s->hotness_ms, h->hotness_ms);
     bool qualified = state->whole.code || state->pending;
     for (unsigned l = 0; l < state->loop_count; l++) qualified |= state->loops[l].code != NULL;
-    if (qualified) s->level = level_for_hotness(s->hotness_ms);
+    if (qualified && s->hotness_ms > 0) s->level = level_for_hotness(s->hotness_ms);
   }
   for (unsigned i = 0; i < a->queue->len; i++) {
     standing *s = &standings[g_array_index(a->queue, promotion, i).order.function];

@@ -31,6 +31,7 @@ typedef struct {
   GPtrArray *all;     /* of heat, for each function that has code */
   heat **by_function; /* NULL until then */
   unsigned log_seen;
+  unsigned speculated; /* how many of them promotions.h has considered before their first call */
   double updated_ms;
   struct sampler *sampler;
   bool sampler_tried;

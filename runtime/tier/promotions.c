@@ -69,6 +69,28 @@ static void move_up(engine *e, heat *h, int loop, double future_ms, double weigh
   offer(queue, &o, future_ms * gain, weight * MAX(choice.compile_ms, v->code->compile_ms));
 }
 
+/* A nest of loops that calls nothing runs long if it runs at all, and slowest in the baseline. */
+static bool looks_hot(engine *e, heat *h) {
+  const function_state *state = &e->functions[h->function];
+  const uint32_t *counters = the_channel()->functions[h->function].counters;
+  if (h->loop_count < 2 || !counters || counters[COUNTER_CALLS] || state->whole.code ||
+      state->whole.failed)
+    return false;
+  const uint16_t *value = features_of(e->program, h)->value;
+  return value[FEATURE_NESTED_LOOPS] && value[FEATURE_LEAF] &&
+         value[FEATURE_INSTRUCTIONS] < SMALL_LOOP;
+}
+
+/* With nothing else to do, a spare core starts on a function that is expected but not yet called.
+ */
+static void speculate(heat_map *map, GArray *queue) {
+  for (; !queue->len && map->speculated < map->all->len; map->speculated++) {
+    heat *h = map->all->pdata[map->speculated];
+    order o = order_for(h, NO_LOOP, level_typical_hotness_ms(LEVEL_TOP));
+    if (looks_hot(map->engine, h)) g_array_append_val(queue, ((promotion){o, 0}));
+  }
+}
+
 static int by_profit(const void *left, const void *right) {
   double a = ((const promotion *)left)->profit, b = ((const promotion *)right)->profit;
   return (a > b) - (a < b);
@@ -92,5 +114,6 @@ void promotions_find(heat_map *map, const standing *earlier, GArray *queue) {
         move_up(e, h, loop, MAX(rate * horizon_ms, earlier[h->function].hotness_ms), weight, queue);
     }
   }
+  if (e->spare_core && workers_idle(e->workers) && !getenv("JT_NOSPEC")) speculate(map, queue);
   g_array_sort(queue, by_profit);
 }
