@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
   uint32_t function;
   unsigned level;
-  bool loop, has_modifier, cached;
+  bool loop, has_modifier, cached, direct;
   modifier modifier;
   double ms, at_ms;
   char *failure; /* NULL if it succeeded */
