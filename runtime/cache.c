@@ -1,11 +1,14 @@
 #include "runtime/cache.h"
 
+#include "core/file.h"
+
 #include <elf.h>
 #include <fcntl.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -53,7 +56,12 @@ static char *entry_path_new(const char *folder, const cache_key *key) {
 
 GVariant *cache_load(const char *folder, const sealed_format *format, const cache_key *key) {
   g_autofree char *path = entry_path_new(folder, key);
-  GVariant *value = sealed_load(format, path, NULL);
+  g_autoptr(GBytes) bytes = file_read(path, NULL);
+  size_t size = bytes ? g_bytes_get_size(bytes) : 0;
+  if (size < sizeof *key || memcmp(g_bytes_get_data(bytes, NULL), key, sizeof *key) != 0)
+    return NULL;
+  g_autoptr(GBytes) sealed = g_bytes_new_from_bytes(bytes, sizeof *key, size - sizeof *key);
+  GVariant *value = sealed_decode(format, sealed, path, NULL);
   if (value) utimensat(AT_FDCWD, path, NULL, 0);
   return value;
 }
@@ -94,15 +102,19 @@ void cache_store(const char *folder, const sealed_format *format, const cache_ke
   g_autoptr(GBytes) bytes = sealed_encode(format, value);
   size_t size = 0;
   const char *data = g_bytes_get_data(bytes, &size);
-  /* Listing the folder on every store would cost a short run dearly; chance stands in for a tally.
+  /* Listing the folder on each store would cost a short run dearly; chance stands in for a tally.
    */
   if (XXH3_64bits(data, size) % BYTES_BETWEEN_TRIMS < size) trim(folder);
-  if (size > SIZE_LIMIT / 2) return;
+  /* Writing past the process's limit would raise a signal. */
+  struct rlimit largest = {0};
+  getrlimit(RLIMIT_FSIZE, &largest);
+  if (sizeof *key + size > MIN(SIZE_LIMIT / 2, largest.rlim_cur)) return;
   /* Not g_file_set_contents, which waits for the disk: the checksum covers a power cut. */
   g_autofree char *path = entry_path_new(folder, key);
   g_autofree char *temporary = g_strconcat(path, ".XXXXXX", NULL);
   int file = mkostemp(temporary, O_CLOEXEC);
   if (file < 0) return;
-  bool whole = write(file, data, size) == (ssize_t)size;
+  bool whole =
+      write(file, key, sizeof *key) == sizeof *key && write(file, data, size) == (ssize_t)size;
   if (close(file) != 0 || !whole || rename(temporary, path) != 0) unlink(temporary);
 }

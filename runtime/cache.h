@@ -1,5 +1,6 @@
 /* cache.h: a private, bounded folder of entries by key. Each is replaced in one step and
- * checksummed, so a damaged entry or an unwritable folder only looks like a miss. */
+ * holds its key and a checksum, so a damaged entry or an unwritable folder only looks like a miss.
+ */
 #pragma once
 
 #include "core/sealed.h"

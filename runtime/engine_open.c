@@ -26,16 +26,22 @@ static bool compile_assembly(engine *e, GBytes **object, GError **error) {
   return (*object = unit_compile(u, e->compiler, &baseline, error));
 }
 
+static size_t data_size_of(GBytes *object) {
+  if (!object) return 0;
+  elf_file file = elf_view(g_bytes_get_data(object, NULL));
+  return elf_size_of(&file, SHF_WRITE) + SPACE_PAGE;
+}
+
 static bool place_and_link(engine *e, GError **error) {
   program *p = e->program;
   g_autoptr(GBytes) assembly = NULL;
   if (!compile_assembly(e, &assembly, error)) return false;
-  elf_file file = assembly ? elf_view(g_bytes_get_data(assembly, NULL)) : (elf_file){0};
-  if (!data_place(p, assembly ? elf_size_of(&file, SHF_WRITE) + SPACE_PAGE : 0, &e->image, error))
+  if (!data_place(p, data_size_of(assembly) + data_size_of(p->objects), &e->image, error))
     return false;
   e->stubs = stubs_new(p, &e->image);
   e->linker = linker_new(p, e->loop_slots);
-  return (!assembly || linker_link_assembly(e->linker, assembly, error)) &&
+  return (!assembly || linker_link_native(e->linker, assembly, true, error)) &&
+         (!p->objects || linker_link_native(e->linker, p->objects, false, error)) &&
          undefined_resolve(p, e->compiler, error) && exports_complete(p, error);
 }
 

@@ -1,4 +1,5 @@
-/* elf_file.h: a view of an object file that LLVM made for us, which is why nothing is checked. */
+/* elf_file.h: a view of an object file that LLVM or lld made for us, which is why nothing is
+ * checked. */
 #pragma once
 
 #include <elf.h>

@@ -79,8 +79,10 @@ static bool prepare_relocations(const linker *l, const elf_file *file, const Elf
     const char *name = file->symbol_names + file->symbols[index].st_name;
     bool near = space_is_near(addresses[index]);
     if (!near && (type == R_X86_64_PC32 || type == R_X86_64_32 || type == R_X86_64_32S))
-      return fail(error, "assembly reaches for '%s' with 32 bits; use %s@GOTPCREL or @PLT", name,
-                  name);
+      return fail(
+          error,
+          "machine code reaches for '%s' with 32 bits; build it with -fPIC, or use @GOTPCREL",
+          name);
     if (!near || type != R_X86_64_PLT32) continue;
     r->r_info = ELF64_R_INFO(index, R_X86_64_PC32);
     pending_call call = {table->sh_info, r->r_offset, 0};
@@ -167,17 +169,37 @@ const code_object *linker_link(linker *l, GBytes *object, unsigned level, int lo
   return publish(l, &file, (code_range){.loop = loop, .level = level}, error);
 }
 
-bool linker_link_assembly(linker *l, GBytes *object, GError **error) {
+static void note_hooks(const linker *l, const elf_file *file) {
+  for (unsigned i = 0; i < file->section_count; i++) {
+    const Elf64_Shdr *s = &file->sections[i];
+    if (s->sh_type < SHT_INIT_ARRAY || s->sh_type > SHT_PREINIT_ARRAY) continue;
+    hook_section hooks = {g_intern_string(file->section_names + s->sh_name),
+                          section_address(l, file, i), s->sh_size};
+    if (hooks.address) g_array_append_val(l->program->native_hooks, hooks);
+  }
+}
+
+bool linker_link_native(linker *l, GBytes *object, bool with_locals, GError **error) {
   size_t size = g_bytes_get_size(object);
   g_autofree char *bytes = g_memdup2(g_bytes_get_data(object, NULL), size);
   elf_file file = elf_view(bytes);
+  for (const Elf64_Sym *s = file.symbols; s < file.symbols + file.symbol_count; s++) {
+    const char *name = file.symbol_names + s->st_name;
+    if (ELF64_ST_TYPE(s->st_info) == STT_TLS || s->st_shndx == SHN_COMMON)
+      return fail(error,
+                  "'%s' is thread-local or common in machine code; put that in a shared library",
+                  name);
+    if (s->st_shndx == SHN_UNDEF && !address_of(l, name)) libraries_load_for(name);
+  }
   g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(pending_call));
   if (!load(l, &file, size, true, pending, error)) return false;
   for (const Elf64_Sym *s = file.symbols; s < file.symbols + file.symbol_count; s++) {
+    if (!with_locals && ELF64_ST_BIND(s->st_info) == STB_LOCAL) continue;
     uintptr_t section = section_address(l, &file, s->st_shndx);
     if (s->st_name && ELF64_ST_TYPE(s->st_info) != STT_FILE && (section || s->st_shndx == SHN_ABS))
       g_hash_table_insert(l->program->linker_symbols, g_strdup(file.symbol_names + s->st_name),
                           (void *)(section + s->st_value));
   }
+  note_hooks(l, &file);
   return publish(l, &file, (code_range){.loop = NO_LOOP}, error);
 }

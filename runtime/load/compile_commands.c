@@ -7,50 +7,20 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
-/* The commands may be gcc's, so only flags that decide what the source means are carried over. */
-static void add_meaningful_flags(char **words, GStrvBuilder *flags) {
+void compile_commands_add_flags(char **words, GStrvBuilder *flags) {
   static const char *const with_value[] = {
       "-I", "-D", "-U", "-x", "-include", "-imacros", "-isystem", "-iquote", "-idirafter", NULL};
-  static const char *const prefixes[] = {"-I",
-                                         "-D",
-                                         "-U",
-                                         "-std=",
-                                         "-ansi",
-                                         "-pthread",
-                                         "-isystem",
-                                         "-iquote",
-                                         "-march=",
-                                         "-mavx",
-                                         "-msse",
-                                         "-mssse",
-                                         "-mfma",
-                                         "-mbmi",
-                                         "-maes",
-                                         "-mpclmul",
-                                         "-mpopcnt",
-                                         "-mlzcnt",
-                                         "-mf16c",
-                                         "-msha",
-                                         "-mcx16",
-                                         "-fwrapv",
-                                         "-fno-strict-",
-                                         "-fcommon",
-                                         "-fsigned-char",
-                                         "-funsigned-char",
-                                         "-fshort-",
-                                         "-fpack-struct",
-                                         "-ffast-math",
-                                         "-ffp-contract=",
-                                         "-frounding-math",
-                                         "-fno-math-errno",
-                                         "-fno-builtin",
-                                         "-fexceptions",
-                                         "-fno-exceptions",
-                                         "-fno-rtti",
-                                         "-fms-extensions",
-                                         "-fgnu89-inline",
-                                         "-fno-delete-null-pointer-checks",
-                                         "-fchar8_t"};
+  // clang-format off
+  static const char *const prefixes[] = {
+      "-I", "-D", "-U", "-isystem", "-iquote", "-nostdinc", "--sysroot=", "-stdlib=",
+      "-std=", "-ansi", "-pthread", "-fopenmp", "-fms-extensions", "-fgnu89-inline", "-fchar8_t",
+      "-march=", "-mavx", "-msse", "-mssse", "-mfma", "-mbmi", "-maes", "-mpclmul", "-mpopcnt",
+      "-mlzcnt", "-mf16c", "-msha", "-mcx16",
+      "-fwrapv", "-ftrapv", "-fno-strict-", "-fcommon", "-fsigned-char", "-funsigned-char",
+      "-fshort-", "-fpack-struct", "-fno-delete-null-pointer-checks",
+      "-ffast-math", "-ffp-contract=", "-frounding-math", "-fno-math-errno", "-fno-builtin",
+      "-ffreestanding", "-fexceptions", "-fno-exceptions", "-fno-rtti"};
+  // clang-format on
   for (char **word = words; *word; word++) {
     if (g_strv_contains(with_value, *word) && word[1]) {
       g_strv_builder_add_many(flags, word[0], word[1], NULL);
@@ -86,7 +56,7 @@ static input *input_of(json_t *entry, const char *base, char **extra_flags) {
   g_auto(GStrv) words = command_words_new(entry);
   if (!directory || !file || !words) return NULL;
   g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
-  add_meaningful_flags(words, flags);
+  compile_commands_add_flags(words, flags);
   g_strv_builder_addv(flags, (const char **)extra_flags);
   input *source = g_new0(input, 1);
   source->directory = g_canonicalize_filename(directory, base);

@@ -135,20 +135,22 @@ static void add_hook(GArray *hooks, uint64_t priority, uintptr_t function) {
   if (function) g_array_append_val(hooks, ((hook){priority, function}));
 }
 
+static void add_section_hooks(GArray *hooks, hook_section section, const char *prefix) {
+  bool earliest = strcmp(section.name, ".preinit_array") == 0 && strcmp(prefix, ".init_array") == 0;
+  if (!earliest && !g_str_has_prefix(section.name, prefix)) return;
+  const char *dot = strchr(section.name + 1, '.');
+  uint64_t priority = dot ? g_ascii_strtoull(dot + 1, NULL, 10) : DEFAULT_PRIORITY;
+  for (size_t i = 0; i < section.size / sizeof(uintptr_t); i++)
+    add_hook(hooks, earliest ? 0 : priority, ((const uintptr_t *)section.address)[i]);
+}
+
 /* The functions of one of LLVM's lists and of the equivalent sections, in order of priority. */
 static GArray *hooks_new(const program *p, const char *list_name, const char *section_prefix) {
   g_autoptr(GArray) hooks = g_array_new(FALSE, FALSE, sizeof(hook));
-  for (const symbol *s = p->symbols + p->function_count; s < p->symbols + p->symbol_count; s++) {
-    const char *section = s->kind == SYMBOL_VARIABLE ? section_of(s) : NULL;
-    if (!section) continue;
-    bool earliest =
-        strcmp(section, ".preinit_array") == 0 && strcmp(section_prefix, ".init_array") == 0;
-    if (!earliest && !g_str_has_prefix(section, section_prefix)) continue;
-    const char *dot = strchr(section + 1, '.');
-    uint64_t priority = dot ? g_ascii_strtoull(dot + 1, NULL, 10) : DEFAULT_PRIORITY;
-    for (size_t i = 0; i < size_of(p, s) / sizeof(uintptr_t); i++)
-      add_hook(hooks, earliest ? 0 : priority, ((const uintptr_t *)s->address)[i]);
-  }
+  for (const symbol *s = p->symbols + p->function_count; s < p->symbols + p->symbol_count; s++)
+    if (s->kind == SYMBOL_VARIABLE && section_of(s))
+      add_section_hooks(hooks, (hook_section){section_of(s), s->address, size_of(p, s)},
+                        section_prefix);
   LLVMValueRef list = LLVMGetNamedGlobal(p->module, list_name);
   LLVMValueRef entries = list ? LLVMGetInitializer(list) : NULL;
   for (unsigned i = 0; entries && i < LLVMGetArrayLength2(LLVMTypeOf(entries)); i++) {
@@ -156,6 +158,8 @@ static GArray *hooks_new(const program *p, const char *list_name, const char *se
     add_hook(hooks, constant_value(p, LLVMGetAggregateElement(entry, 0)),
              constant_value(p, LLVMGetAggregateElement(entry, 1)));
   }
+  for (unsigned i = 0; i < p->native_hooks->len; i++)
+    add_section_hooks(hooks, g_array_index(p->native_hooks, hook_section, i), section_prefix);
   g_array_sort(hooks, by_priority); /* stable */
   GArray *functions = g_array_new(FALSE, FALSE, sizeof(uintptr_t));
   for (unsigned i = 0; i < hooks->len; i++)

@@ -4,14 +4,13 @@
 #include "runtime/load/source_cache.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 /* clang's outputs are files in memory, so that it never waits for us to read. */
 enum { BITCODE, MESSAGES, DEPENDENCIES, OUTPUT_COUNT };
-#define DEPENDENCY_DESCRIPTOR 999 /* in clang; GLib closes the numbers that the outputs have here \
-                                   */
 
 typedef struct {
   input *source;
@@ -45,19 +44,30 @@ static char **command_new(const input *source) {
                           "-Wno-incompatible-pointer-types", NULL);
   g_strv_builder_addv(words, (const char **)source->flags);
   g_strv_builder_add_many(words, "-O2", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c", "-o",
-                          "-", "-MD", "-MT", "ir", "-MF",
-                          "/dev/fd/" G_STRINGIFY(DEPENDENCY_DESCRIPTOR), "--", source->path, NULL);
+                          "-", "-MD", "-MT", "ir", source->path, NULL);
   return g_strv_builder_end(words);
 }
 
+/* Above the standard descriptors, which may be closed. */
+static int output_new(void) {
+  int low = memfd_create("clang", MFD_CLOEXEC);
+  int high = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  close(low);
+  return high;
+}
+
 static bool start(clang_run *run, GError **error) {
-  for (int i = 0; i < OUTPUT_COUNT; i++) run->outputs[i] = memfd_create("clang", MFD_CLOEXEC);
-  const int dependency_descriptor = DEPENDENCY_DESCRIPTOR;
-  return g_spawn_async_with_pipes_and_fds(
-      run->source->directory, (const char *const *)run->command, NULL,
-      G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN | G_SPAWN_STDIN_FROM_DEV_NULL,
-      NULL, NULL, -1, run->outputs[BITCODE], run->outputs[MESSAGES], &run->outputs[DEPENDENCIES],
-      &dependency_descriptor, 1, &run->pid, NULL, NULL, NULL, error);
+  for (int i = 0; i < OUTPUT_COUNT; i++) run->outputs[i] = output_new();
+  g_autofree char *rule =
+      g_strdup_printf("-MF/proc/%d/fd/%d", getpid(), run->outputs[DEPENDENCIES]);
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  g_strv_builder_addv(builder, (const char **)run->command);
+  g_strv_builder_add(builder, rule);
+  g_auto(GStrv) words = g_strv_builder_end(builder);
+  return g_spawn_async_with_fds(
+      run->source->directory, words, NULL,
+      G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN | G_SPAWN_CHILD_INHERITS_STDIN,
+      NULL, NULL, &run->pid, -1, run->outputs[BITCODE], run->outputs[MESSAGES], error);
 }
 
 static GBytes *read_output(const clang_run *run, int which) {
@@ -73,7 +83,7 @@ static bool finish(clang_run *run, const char *cache_folder, GError **error) {
   if (status != 0 || !g_bytes_get_size(run->source->ir)) {
     g_autoptr(GBytes) messages = read_output(run, MESSAGES);
     g_autofree char *text = g_strchomp(g_strdup(g_bytes_get_data(messages, NULL)));
-    return fail(error, "%s: clang cannot compile it:\n%s", run->source->path, text);
+    return fail(error, "%s: clang refuses it:\n%s", run->source->path, text);
   }
   g_autoptr(GBytes) rule = read_output(run, DEPENDENCIES);
   if (cache_folder)
@@ -111,4 +121,20 @@ bool frontend_compile(GPtrArray *inputs, const char *cache_folder, GError **erro
       g_queue_push_tail(&running, run);
   }
   return ok;
+}
+
+GBytes *frontend_merge_objects(const GPtrArray *paths, const GPtrArray *wanted, GError **error) {
+  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+  /* ORC links an object when one of its global symbols is looked up. */
+  g_strv_builder_add_many(words, JITUNE_CLANG, "-w", "-r", "-nostdlib", "-fuse-ld=lld", "-o", "-",
+                          "-Wl,--strip-debug,--force-group-allocation,--defsym=jt.objects=1", NULL);
+  for (unsigned i = 0; i < wanted->len; i++)
+    g_strv_builder_add_many(words, "-u", wanted->pdata[i], NULL);
+  for (unsigned i = 0; i < paths->len; i++) g_strv_builder_add(words, paths->pdata[i]);
+  input merged = {.path = paths->len == 1 ? paths->pdata[0] : "the object files"};
+  clang_run *run = g_new(clang_run, 1);
+  *run = (clang_run){&merged, g_strv_builder_end(words), 0, 0, {-1, -1, -1}};
+  if (!start(run, error) || !finish(run, NULL, error)) g_clear_pointer(&merged.ir, g_bytes_unref);
+  clang_run_free(run);
+  return merged.ir;
 }

@@ -17,3 +17,7 @@ bool frontend_handles(const char *path);
 /* Gives each input that has no IR yet its bitcode, several at a time. `cache_folder` may be NULL.
  */
 bool frontend_compile(GPtrArray *inputs, const char *cache_folder, GError **error);
+
+/* Links object files, assembly and the archive members that define `wanted` names into one
+ * relocatable object. */
+GBytes *frontend_merge_objects(const GPtrArray *paths, const GPtrArray *wanted, GError **error);

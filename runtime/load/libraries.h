@@ -2,15 +2,15 @@
  * and the few things that a native link would add statically. */
 #pragma once
 
-#include "core/error.h"
-#include "core/job.h"
+#include "runtime/load/sources.h"
 
 #include <stdint.h>
 
-/* Loads the job's -l libraries, for good. */
-bool libraries_load(const job *j, GError **error);
+/* Loads the shared libraries among the files and the job's -l options, for good. An -l that names
+ * an archive joins the files' objects. */
+bool libraries_load(const job *j, const sources *files, GError **error);
 
-/* Loads the C++ library if the symbol is one of its kind; returns whether it did. */
+/* Loads the C++, atomics or OpenMP library if the symbol is of its kind; returns whether it did. */
 bool libraries_load_for(const char *symbol);
 
 /* 0 if no library defines it. */

@@ -5,9 +5,9 @@
 #include "runtime/channel.h"
 #include "runtime/crash_guard.h"
 #include "runtime/load/exports.h"
+#include "runtime/load/frontend.h"
 #include "runtime/load/libraries.h"
 
-#include <llvm-c/Analysis.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -95,6 +95,18 @@ static void describe_host(program *p) {
   cache_key_add_text(&p->key, p->host_features);
 }
 
+/* An archive gives the members that define what the program only declares. */
+static bool merge_objects(program *p, GPtrArray *paths, GError **error) {
+  g_autoptr(GPtrArray) wanted = g_ptr_array_new();
+  FOR_EACH_FUNCTION (function, p->module)
+    if (LLVMIsDeclaration(function)) g_ptr_array_add(wanted, (char *)program_link_name(function));
+  for (LLVMValueRef g = LLVMGetFirstGlobal(p->module); g; g = LLVMGetNextGlobal(g))
+    if (LLVMIsDeclaration(g)) g_ptr_array_add(wanted, (char *)program_link_name(g));
+  if (!(p->objects = frontend_merge_objects(paths, wanted, error))) return false;
+  cache_key_add(&p->key, g_bytes_get_data(p->objects, NULL), g_bytes_get_size(p->objects));
+  return true;
+}
+
 program *program_open(const job *j, const source_options *options, GError **error) {
   g_autofree program *p = g_new0(program, 1);
   sources loaded;
@@ -113,11 +125,13 @@ program *program_open(const job *j, const source_options *options, GError **erro
   p->ordinals = g_hash_table_new(NULL, NULL);
   p->linker_symbols = g_hash_table_new(g_str_hash, g_str_equal);
   p->label_numbers = g_hash_table_new(NULL, NULL);
+  p->native_hooks = g_array_new(FALSE, FALSE, sizeof(hook_section));
   p->body_loader = LLVMCreateFunctionPassManagerForModule(p->module);
   /* A library that does not load by itself may need the program's symbols. */
-  if (!libraries_load(j, NULL) && !(exports_open(p, error) && libraries_load(j, error)))
+  if (!libraries_load(j, &loaded, NULL) &&
+      !(exports_open(p, error) && libraries_load(j, &loaded, error)))
     return NULL;
-  crash_guard_blame(p->file, NULL);
+  if (loaded.objects->len && !merge_objects(p, loaded.objects, error)) return NULL;
   number_symbols(p);
   describe_host(p);
   return place_stubs(p, error) ? g_steal_pointer(&p) : NULL;
@@ -145,10 +159,7 @@ LLVMValueRef program_global_named(const program *p, const char *name) {
 }
 
 LLVMValueRef program_body(program *p, symbol *function) {
-  if (function->body_loaded) return function->value;
-  LLVMRunFunctionPassManager(p->body_loader, function->value); /* empty, but it reads the body */
-  if (!p->verified && LLVMVerifyFunction(function->value, LLVMReturnStatusAction))
-    crash_guard_trip("invalid IR; `opt -passes=verify` says why");
+  if (!function->body_loaded && !p->verified) sources_read_body(p->body_loader, function->value);
   function->body_loaded = true;
   return function->value;
 }

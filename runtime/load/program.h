@@ -30,6 +30,13 @@ typedef struct {
   struct shape *shape;  /* see extract/shape.h */
 } symbol;
 
+/* Pointers to constructors or destructors, such as a section ".init_array.101". */
+typedef struct {
+  const char *name;
+  uintptr_t address;
+  size_t size;
+} hook_section;
+
 typedef struct {
   const char *file; /* for messages */
   LLVMModuleRef module;
@@ -46,6 +53,8 @@ typedef struct {
   GHashTable *label_numbers;  /* see constants.h */
   struct exports *exports;    /* see exports.h; NULL if they are not shown */
   struct facts *facts;        /* see extract/facts.h; NULL if none are sought */
+  GBytes *objects;            /* the job's object files and archives as one object, or NULL */
+  GArray *native_hooks;       /* of hook_section, from those and from module assembly */
   LLVMPassManagerRef body_loader;
   char *host_cpu, *host_features;
 } program;

@@ -72,6 +72,8 @@ static uint64_t fingerprint(const input *source, const char *const *files) {
     const char *text = g_bytes_get_data(bytes, &size);
     for (size_t i = 0; i < G_N_ELEMENTS(unstable); i++)
       if (strstr(text, unstable[i])) return 0;
+    /* clang does not list a header that was asked for in vain; the system's are taken to stay. */
+    if (!g_str_has_prefix(path, "/usr/") && strstr(text, "__has_include")) return 0;
     cache_key_add(&key, text, size);
     add_rivals(&key, path, folders);
   }

@@ -17,7 +17,12 @@ typedef struct {
 typedef struct {
   LLVMModuleRef module;
   bool verified;
-  cache_key key; /* covers all the IR */
+  cache_key key;                  /* covers all the IR */
+  GPtrArray *libraries, *objects; /* the paths of the files that are machine code already */
 } sources;
 
 bool sources_load(sources *result, const job *j, const source_options *options, GError **error);
+
+/* Reads and verifies a function's body, with an empty function pass manager of its module. Invalid
+ * IR is one of LLVM's fatal errors. */
+void sources_read_body(LLVMPassManagerRef reader, LLVMValueRef function);
