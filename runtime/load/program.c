@@ -116,7 +116,7 @@ program *program_open(const job *j, const source_options *options, GError **erro
   p->module = loaded.module;
   p->context = LLVMGetModuleContext(p->module);
   p->key = loaded.key;
-  p->has_libraries = j->libraries && *j->libraries;
+  p->has_libraries = (j->libraries && *j->libraries) || loaded.libraries->len;
   cache_key_add(&p->key, &p->has_libraries, sizeof p->has_libraries);
   p->verified = loaded.verified;
   p->debug_info = options->debug_info;
