@@ -9,10 +9,18 @@
 
 #include <string.h>
 
-/* A unit too large for its features to describe gets only steps that take close to linear time. */
-static const modifier HUGE_UNIT_STEPS = STEP_BIT(STEP_SROA_1) | STEP_BIT(STEP_CSE_1) |
-                                        STEP_BIT(STEP_INLINE) | STEP_BIT(STEP_CODEGEN) |
-                                        STEP_BIT(STEP_GREEDY);
+enum { HUGE_UNIT_BLOCKS = 8000, HUGE_BLOCK = 10000, HUGE_LOCALS_BY_BLOCKS = 10000000 };
+
+/* A unit too large for its features to describe gets only steps that take close to linear time.
+ * sroa visits the blocks for each local, and the optimising back end is quadratic in a block. */
+static modifier huge_unit_steps(const features *vector, const shape *s) {
+  modifier steps = STEP_BIT(STEP_CSE_1) | STEP_BIT(STEP_INLINE);
+  if ((uint64_t)vector->value[FEATURE_LOCALS] * s->graph->block_count < HUGE_LOCALS_BY_BLOCKS)
+    steps |= STEP_BIT(STEP_SROA_1);
+  for (unsigned b = 0; b < s->graph->block_count; b++)
+    if (s->blocks[b].size > HUGE_BLOCK) return steps;
+  return steps | STEP_BIT(STEP_CODEGEN) | STEP_BIT(STEP_GREEDY);
+}
 
 static void call_self_directly(copy *c) {
   for (unsigned i = 0; i < c->calls->len; i++) {
@@ -64,8 +72,10 @@ GBytes *order_compile(program *p, compiler *c, policy *chooser, const order *o,
   if (!order_extract(p, o, &extracted, error)) return NULL;
   report->features =
       features_of_unit(extracted.root, extracted.profiled ? extracted.unit->block_runs : NULL);
-  bool huge = report->features.value[FEATURE_INSTRUCTIONS] == feature_limit(FEATURE_INSTRUCTIONS);
-  plan fixed = plan_from_modifier(huge ? HUGE_UNIT_STEPS : o->modifier);
+  bool huge = report->features.value[FEATURE_INSTRUCTIONS] == feature_limit(FEATURE_INSTRUCTIONS) ||
+              report->features.value[FEATURE_BLOCKS] > HUGE_UNIT_BLOCKS;
+  plan fixed = plan_from_modifier(
+      huge ? huge_unit_steps(&report->features, p->symbols[o->function].shape) : o->modifier);
   policy_query query = {&report->features, o->level, o->hints.hotness_ms,
                         ir_name(p->symbols[o->function].value)};
   report->choice = huge || o->has_modifier ? policy_estimate(&fixed, &report->features)
