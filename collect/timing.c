@@ -8,7 +8,8 @@
 
 /* Compiled code calls the probes without context. */
 static struct {
-  double ticks_a_ns, interval_ticks;
+  double ticks_a_ns;
+  int64_t interval_ticks;
   int64_t inside, outside; /* what the probes add to a call's own time, and to its caller's */
 } calibration;
 
@@ -19,9 +20,9 @@ static _Thread_local struct {
 
 double timing_ns(int64_t ticks) { return (double)ticks / calibration.ticks_a_ns; }
 
-uint32_t timing_threshold(double ticks_a_call) {
-  double calls = calibration.interval_ticks / MAX(ticks_a_call, 1);
-  return (uint32_t)CLAMP(calls, (int)LOWEST_THRESHOLD, (int)HIGHEST_THRESHOLD);
+uint32_t timing_threshold(int64_t ticks_a_call) {
+  int64_t calls = calibration.interval_ticks / MAX(ticks_a_call, 1);
+  return (uint32_t)CLAMP(calls, LOWEST_THRESHOLD, HIGHEST_THRESHOLD);
 }
 
 /* Threads may race on whose turn it is, which does no harm. */
@@ -47,7 +48,7 @@ static void add_sample(timed_function *function, timing_cell *cell, int64_t tick
     __atomic_add_fetch(&cell->calls, 1, __ATOMIC_RELAXED);
   }
   if (!function->threshold && cell->calls >= THRESHOLD_CALLS)
-    function->threshold = timing_threshold((double)cell->total / (double)cell->calls);
+    function->threshold = timing_threshold(cell->total / (int64_t)cell->calls);
 }
 
 __attribute__((noinline)) void timing_leave(timing_frame *frame) {
@@ -58,11 +59,10 @@ __attribute__((noinline)) void timing_leave(timing_frame *frame) {
   if (function->planted_percent[frame->slot]) {
     /* A short call's part is less than one reading of the counter takes, so it is carried over. */
     int64_t before = elapsed;
-    function->owed_ticks +=
-        (double)(elapsed - not_own) * function->planted_percent[frame->slot] / 100;
-    while ((double)(elapsed - before) < function->owed_ticks)
+    function->owed += (elapsed - not_own) * function->planted_percent[frame->slot];
+    while (100 * (elapsed - before) < function->owed)
       elapsed = (int64_t)(__rdtscp(&cpu) - frame->start);
-    function->owed_ticks -= (double)(elapsed - before);
+    function->owed -= 100 * (elapsed - before);
   }
   if (cpu == frame->cpu && thread.depth == frame->depth)
     add_sample(function, &function->cells[frame->slot], elapsed - not_own);
@@ -89,7 +89,7 @@ void timing_calibrate(double interval_ms) {
       inside = MIN(inside, empty.cells[0].total / (int64_t)empty.cells[0].calls);
   }
   calibration.ticks_a_ns = (double)(__rdtsc() - start) / ((wall_ms() - start_ms) * 1e6);
-  calibration.interval_ticks = interval_ms * 1e6 * calibration.ticks_a_ns;
+  calibration.interval_ticks = (int64_t)(interval_ms * 1e6 * calibration.ticks_a_ns);
   calibration.inside = inside;
   calibration.outside = whole - inside;
 }

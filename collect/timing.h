@@ -1,6 +1,7 @@
 /* timing.h: the probes around a timed function, which run in the guest. A call's time is its own:
  * timed callees and all probes are taken out. A call that changed CPU, or under which frames were
- * skipped by longjmp, an exception or a switch of stacks, gives no sample. */
+ * skipped by longjmp, an exception or a switch of stacks, gives no sample. The probes use no
+ * floating point, which could raise the guest's exceptions. */
 #pragma once
 
 #include <stdbool.h>
@@ -25,7 +26,7 @@ typedef struct {
   bool pinned; /* it keeps to its slot */
   timing_cell cells[TIMING_SLOTS];
   int32_t planted_percent[TIMING_SLOTS]; /* time that the probe wastes, to check the method */
-  double owed_ticks;
+  int64_t owed;                          /* of that, in hundredths of a tick */
 } timed_function;
 
 /* On the wrapper's stack, between the two probes. */
@@ -41,7 +42,7 @@ typedef struct {
 void timing_calibrate(double interval_ms);
 double timing_ns(int64_t ticks);
 
-uint32_t timing_threshold(double ticks_a_call);
+uint32_t timing_threshold(int64_t ticks_a_call);
 
 /* Returns the code to call. */
 uintptr_t timing_enter(timed_function *function, timing_frame *frame);

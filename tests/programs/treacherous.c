@@ -8,7 +8,7 @@ static int is_known(int v) { return __builtin_constant_p(v); }
 
 __attribute__((noinline)) static unsigned fragile(unsigned v, const char *how) {
   int local = 7;
-  if (__builtin_constant_p(local) != is_known(7)) {
+  if (__builtin_constant_p(local) != (is_known(7) & is_known(8))) {
     if (strcmp(how, "crash") == 0) abort();
     for (volatile int hang = strcmp(how, "hang") == 0; hang;) continue;
     v++;

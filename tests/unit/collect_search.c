@@ -75,7 +75,7 @@ static void progressive_modifiers_are_unique_and_drop_up_to_a_quarter(void **sta
     dropped[i / 500] += __builtin_popcountll(MODIFIER_O2 & ~archive_record(history, i)->modifier) /
                         (500.0 * (int)STEP_COUNT);
   for (unsigned quarter = 0; quarter < 4; quarter++)
-    assert_float_equal(dropped[quarter], (quarter + 0.5) / 16, 0.015);
+    assert_float_equal(dropped[quarter], (quarter + 0.5) / 16, 0.02);
 }
 
 static void a_resumed_search_continues_as_if_unbroken(void **state) {

@@ -97,9 +97,9 @@ static void the_threshold_comes_from_eight_calls_and_is_bounded(void **state) {
   descend(&f, THRESHOLD_CALLS - 1);
   assert_int_equal(f.threshold, 0);
   descend(&f, 1);
-  assert_int_equal(f.threshold, timing_threshold((double)f.cells[0].total / (int)THRESHOLD_CALLS));
-  double ticks_a_ms = 1e6 / timing_ns(1);
-  assert_in_range(timing_threshold(ticks_a_ms / 100), 999, 1000);
+  assert_int_equal(f.threshold, timing_threshold(f.cells[0].total / THRESHOLD_CALLS));
+  int64_t ticks_a_ms = (int64_t)(1e6 / timing_ns(1));
+  assert_in_range(timing_threshold(ticks_a_ms / 100), 999, 1001);
   assert_int_equal(timing_threshold(1), HIGHEST_THRESHOLD);
   assert_int_equal(timing_threshold(ticks_a_ms), LOWEST_THRESHOLD);
 }
