@@ -92,15 +92,15 @@ static session_event experiment(const job *j, const session_options *options, ar
   unsigned count = MIN(lab->subjects->len, options->most_functions);
   g_autofree experiments *all = g_new0(experiments, count + 1);
   g_autoptr(search) s = search_new(&options->search, history);
-  for (double round_ms = 0, start_ms = 0; start_ms == 0 || wall_ms() + round_ms / 2 < deadline_ms;
-       round_ms = wall_ms() - start_ms) {
-    start_ms = wall_ms();
+  for (bool more = true; more;) {
+    double start_ms = wall_ms();
     if (!options->self_check && !plan_round(lab, s, history, all, count)) return SESSION_EXHAUSTED;
     if (!(options->self_check ? round_self_check : round_measure)(lab, all, count, options->repeats,
                                                                   error))
       return SESSION_FAILED;
     report_round(lab, all, count, options->search.kind, history);
     if (options->self_check) return SESSION_EXHAUSTED;
+    more = wall_ms() + (wall_ms() - start_ms) / 2 < deadline_ms;
   }
   return SESSION_ENDED;
 }

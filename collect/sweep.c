@@ -112,12 +112,13 @@ static bool take_event(sweep *s, entrant *e, GError **error) {
 }
 
 static bool await_events(sweep *s, GError **error) {
-  g_autofree struct pollfd *pipes = g_new0(struct pollfd, s->count);
-  for (unsigned i = 0; i < s->count; i++)
+  unsigned count = s->count;
+  g_autofree struct pollfd *pipes = g_new0(struct pollfd, count);
+  for (unsigned i = 0; i < count; i++)
     pipes[i] =
         (struct pollfd){s->entrants[i].session.pid ? s->entrants[i].session.pipe : -1, POLLIN, 0};
-  if (poll(pipes, s->count, PROGRESS_MS) <= 0) return true;
-  for (unsigned i = 0; i < s->count; i++)
+  if (poll(pipes, count, PROGRESS_MS) <= 0) return true;
+  for (unsigned i = 0; i < count; i++)
     if (pipes[i].revents && !take_event(s, &s->entrants[i], error)) return false;
   return true;
 }

@@ -39,7 +39,8 @@ static _Noreturn void become_guest(const engine *e, const job *j, int input, int
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   dup2(input, STDIN_FILENO);
   dup2(output, STDOUT_FILENO);
-  dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+  int nowhere = open("/dev/null", O_WRONLY);
+  if (nowhere >= 0) dup2(nowhere, STDERR_FILENO);
   close_range(STDERR_FILENO + 1, ~0U, 0);
   guest_start(&e->image, j->files[0], j->arguments, ring_at_exit);
 }

@@ -12,7 +12,7 @@ void policy_free(policy *p) {
 policy_choice policy_estimate(const plan *p, const features *vector) {
   static const double SETUP_MS = 1.5, O2_MS_AN_INSTRUCTION = 0.03, LEANEST_SHARE = 0.15;
   static const double UNOPTIMISED_SLOWDOWN = 2.5;
-  double kept = (double)__builtin_popcountll(p->modifier) / (int)STEP_COUNT;
+  double kept = (double)__builtin_popcountll(p->modifier) / (double)STEP_COUNT;
   double o2_ms = SETUP_MS + O2_MS_AN_INSTRUCTION * vector->value[FEATURE_INSTRUCTIONS];
   return (policy_choice){.plan = *p,
                          .compile_ms = o2_ms * (LEANEST_SHARE + (1 - LEANEST_SHARE) * kept),

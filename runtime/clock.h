@@ -11,7 +11,10 @@ static inline double clock_ms(clockid_t clock) {
 }
 
 static inline double wall_ms(void) { return clock_ms(CLOCK_MONOTONIC); }
-static inline double cpu_ms(void) { return clock_ms(CLOCK_PROCESS_CPUTIME_ID); }
+
+/* Of this thread. While a CPU timer is set, the process's clock only moves with the kernel's tick. */
+static inline double cpu_ms(void) { return clock_ms(CLOCK_THREAD_CPUTIME_ID); }
+static inline double process_cpu_ms(void) { return clock_ms(CLOCK_PROCESS_CPUTIME_ID); }
 
 /* The CPU time of the children that have been waited for. */
 static inline double children_cpu_ms(void) {

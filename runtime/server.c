@@ -125,7 +125,7 @@ void server_finish(void) {
   sigset_t all;
   sigfillset(&all);
   sigprocmask(SIG_SETMASK, &all, NULL);
-  c->guest_cpu_ns = (uint64_t)((cpu_ms() + children_cpu_ms()) * 1e6);
+  c->guest_cpu_ns = (uint64_t)((process_cpu_ms() + children_cpu_ms()) * 1e6);
   channel_request(REQUEST_FINISH, 0);
   channel_await(&c->state, COMPILER_SERVING);
   if (c->state == COMPILER_FAILED) channel_exit_with(c->message);

@@ -85,7 +85,7 @@ bool value_is_constant(emitter *e, LLVMValueRef v, int64_t *number) {
 }
 
 static bool owns_register(const value *v) {
-  return v->known && v->base != NO_REGISTER && v->base != RBP;
+  return v->known && v->base > RBP;
 }
 
 static void copy_into(emitter *e, value *v, int r) {
@@ -219,7 +219,9 @@ void operands_release(emitter *e, LLVMValueRef instruction) {
   for (unsigned i = 0, n = (unsigned)LLVMGetNumOperands(instruction); i < n; i++) {
     LLVMValueRef used = LLVMGetOperand(instruction, i);
     value *v = LLVMIsConstant(used) ? NULL : g_hash_table_lookup(e->by_ref, used);
-    if (v && v->uses_left && --v->uses_left == 0) forget(e, v);
+    if (!v || !v->uses_left) continue;
+    v->uses_left--;
+    if (!v->uses_left) forget(e, v);
   }
 }
 

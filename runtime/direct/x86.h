@@ -26,6 +26,7 @@ enum {
 };
 
 typedef enum {
+  IF_OVERFLOW,
   IF_BELOW = 2,
   IF_NOT_BELOW,
   IF_EQUAL,

@@ -116,6 +116,7 @@ static void tell_callers(facts_scan *scan) {
       LLVMValueRef call = LLVMIsAInstruction(LLVMGetUser(use));
       if (!call || ir_callee(call) != p->symbols[callee].value) continue;
       const symbol *s = program_symbol(p, LLVMGetBasicBlockParent(LLVMGetInstructionParent(call)));
+      if (!s || s->kind != SYMBOL_FUNCTION) continue;
       uint32_t caller = program_ordinal(p, s);
       if (!(scan->facts[caller] & ~scan->facts[callee])) continue;
       scan->facts[caller] &= scan->facts[callee];

@@ -162,7 +162,7 @@ static GPtrArray *import_into(copy *root, const double *counts, const region *wi
   double work = 0;
   for (unsigned b = 0; hints && b < root->shape->graph->block_count; b++)
     if (!within || region_contains(within, b)) work += counts[b] * root->shape->blocks[b].size;
-  if (work > 0) im.ms_an_instruction = hints->hotness_ms / work;
+  if (hints && work > 0) im.ms_an_instruction = hints->hotness_ms / work;
   add_imports(&im, root, counts, 1, within);
   return im.optional;
 }

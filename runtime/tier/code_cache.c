@@ -139,14 +139,13 @@ static void encode_function(const code_cache *c, uint32_t function, GVariantBuil
 static GVariant *called_new(const code_cache *c) {
   const engine *e = c->engine;
   g_autoptr(GArray) called = g_array_copy(c->called);
-  g_autofree bool *listed = g_new0(bool, e->program->function_count);
-  for (unsigned i = 0; i < called->len; i++) listed[g_array_index(called, uint32_t, i)] = true;
+  g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+  for (unsigned i = 0; i < called->len; i++) g_hash_table_add(listed, GUINT_TO_POINTER(g_array_index(called, uint32_t, i)));
   for (unsigned i = 0; i < e->log->len; i++) {
     uint32_t function = g_array_index(e->log, compilation, i).function;
     const uint32_t *counters = the_channel()->functions[function].counters;
-    if (listed[function] || !counters || !counters[COUNTER_CALLS]) continue;
-    listed[function] = true;
-    g_array_append_val(called, function);
+    if (counters && counters[COUNTER_CALLS] && g_hash_table_add(listed, GUINT_TO_POINTER(function)))
+      g_array_append_val(called, function);
   }
   return g_variant_new_fixed_array(G_VARIANT_TYPE_UINT32, called->data, called->len,
                                    sizeof(uint32_t));

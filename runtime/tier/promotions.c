@@ -14,6 +14,7 @@ static double GRACE_MS = 100;
 static double SPARE_CORE_COST = 0.1;
 /* What a level adds beyond its plan: more callees imported, and more counts to go by. */
 static const double GAIN_A_LEVEL = 0.03;
+static double FIRST_STEP = 0.2, LOOP_HOT = 800;
 static const double CHEAPEST_COMPILE_MS = 1;
 /* A loop this small goes straight to the top level, where it needs no way back. */
 static const double SMALL_LOOP = 400;
@@ -47,10 +48,10 @@ static void leave_baseline(engine *e, heat *h, double future_ms, double weight, 
   int loop = NO_LOOP;
   double share = 1;
   if (future_ms < weight * CHEAPEST_COMPILE_MS || !on_stack_choose(e, h, &loop, &share)) return;
-  order o = order_for(h, loop, future_ms / BASELINE_SLOWDOWN);
+  order o = order_for(h, loop, future_ms / BASELINE_SLOWDOWN * FIRST_STEP);
   policy_choice choice = predict(e, h, &o);
   if (loop != NO_LOOP && share * h->features->value[FEATURE_INSTRUCTIONS] < SMALL_LOOP) {
-    o = order_for(h, loop, MAX(o.hints.hotness_ms, level_typical_hotness_ms(LEVEL_TOP)));
+    o = order_for(h, loop, MAX(o.hints.hotness_ms, LOOP_HOT));
     choice = predict(e, h, &o);
   }
   double compile_ms = MAX(CHEAPEST_COMPILE_MS, choice.compile_ms * share);
@@ -98,6 +99,8 @@ static int by_profit(const void *left, const void *right) {
 
 void promotions_find(heat_map *map, const standing *earlier, GArray *queue) {
   engine *e = map->engine;
+  if (getenv("JT_FIRST")) FIRST_STEP = atof(getenv("JT_FIRST"));
+  if (getenv("JT_LOOP")) LOOP_HOT = atof(getenv("JT_LOOP"));
   if (getenv("JT_GRACE")) GRACE_MS = atof(getenv("JT_GRACE"));
   if (getenv("JT_SPARE")) SPARE_CORE_COST = atof(getenv("JT_SPARE"));
   double age_ms = wall_ms() - e->started_ms, horizon_ms = age_ms + GRACE_MS;

@@ -97,7 +97,7 @@ static void drain_ring(sampler *s, struct perf_event_mmap_page *ring, sample_sin
     stack_copy stack = {taken.instruction_pointer, taken.stack_pointer, taken.frame_pointer,
                         taken.stack, MIN(taken.stack_copied, STACK_BYTES)};
     sink(context, range, range->level ? space_range(stack_walker_caller(s->walker, &stack)) : NULL,
-         (int)PERIOD_NS / 1e6);
+         (double)PERIOD_NS / 1e6);
   }
   __atomic_store_n(&ring->data_tail, head, __ATOMIC_RELEASE);
 }

@@ -73,7 +73,7 @@ static void progressive_modifiers_are_unique_and_drop_up_to_a_quarter(void **sta
   double dropped[4] = {0};
   for (unsigned i = 0; i < 2000; i++)
     dropped[i / 500] += __builtin_popcountll(MODIFIER_O2 & ~archive_record(history, i)->modifier) /
-                        (500.0 * (int)STEP_COUNT);
+                        (500.0 * (double)STEP_COUNT);
   for (unsigned quarter = 0; quarter < 4; quarter++)
     assert_float_equal(dropped[quarter], (quarter + 0.5) / 16, 0.02);
 }
