@@ -50,12 +50,12 @@ char *cache_folder_new(void) {
   return g_canonicalize_filename(folder, NULL);
 }
 
-static char *entry_path_new(const char *folder, const cache_key *key) {
+char *cache_path_new(const char *folder, const cache_key *key) {
   return g_strdup_printf("%s/%016lx%016lx", folder, key->hash.high64, key->hash.low64);
 }
 
 GVariant *cache_load(const char *folder, const sealed_format *format, const cache_key *key) {
-  g_autofree char *path = entry_path_new(folder, key);
+  g_autofree char *path = cache_path_new(folder, key);
   g_autoptr(GBytes) bytes = file_read(path, NULL);
   size_t size = bytes ? g_bytes_get_size(bytes) : 0;
   if (size < sizeof *key || memcmp(g_bytes_get_data(bytes, NULL), key, sizeof *key) != 0)
@@ -110,7 +110,7 @@ void cache_store(const char *folder, const sealed_format *format, const cache_ke
   getrlimit(RLIMIT_FSIZE, &largest);
   if (sizeof *key + size > MIN(SIZE_LIMIT / 2, largest.rlim_cur)) return;
   /* Not g_file_set_contents, which waits for the disk: the checksum covers a power cut. */
-  g_autofree char *path = entry_path_new(folder, key);
+  g_autofree char *path = cache_path_new(folder, key);
   g_autofree char *temporary = g_strconcat(path, ".XXXXXX", NULL);
   int file = mkostemp(temporary, O_CLOEXEC);
   if (file < 0) return;

@@ -19,6 +19,8 @@ void cache_key_add_text(cache_key *key, const char *text); /* NULL differs from 
 /* The folder, or NULL if it belongs to someone else or others can write to it. Free with g_free. */
 char *cache_folder_new(void);
 
+char *cache_path_new(const char *folder, const cache_key *key);
+
 GVariant *cache_load(const char *folder, const sealed_format *format, const cache_key *key);
 
 /* Consumes a floating `value`. */

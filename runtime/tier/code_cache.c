@@ -4,8 +4,8 @@
 
 /* The code, the functions in the order of their first calls, and the profile. */
 #define ARTIFACTS_TYPE "a(uuuuibtdday)"
-static const sealed_format format = {"cache entry", "JTCODE", 1,
-                                     "(" ARTIFACTS_TYPE "au" PROFILE_TYPE ")"};
+const sealed_format code_cache_format = {"cache entry", "JTCODE", 1,
+                                         "(" ARTIFACTS_TYPE "au" PROFILE_TYPE ")"};
 
 typedef struct {
   artifact *baseline, *whole;
@@ -54,15 +54,20 @@ static void take_artifact(code_cache *c, artifact *code) {
   }
 }
 
+cache_key code_cache_key(const engine *e) {
+  cache_key key = e->program->key;
+  cache_key_add(&key, &e->policy->identity, sizeof e->policy->identity);
+  return key;
+}
+
 code_cache *code_cache_open(engine *e, const char *folder, standing *standings) {
   code_cache *c = g_new(code_cache, 1);
   *c = (code_cache){.engine = e,
                     .folder = folder,
-                    .key = e->program->key,
+                    .key = code_cache_key(e),
                     .functions = g_new0(cached_function, e->program->function_count),
                     .called = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
-  cache_key_add(&c->key, &e->policy->identity, sizeof e->policy->identity);
-  g_autoptr(GVariant) entry = cache_load(folder, &format, &c->key);
+  g_autoptr(GVariant) entry = cache_load(folder, &code_cache_format, &c->key);
   if (!entry) return c;
   g_autoptr(GVariant) artifacts = g_variant_get_child_value(entry, 0);
   g_autoptr(GVariant) called = g_variant_get_child_value(entry, 1);
@@ -164,5 +169,6 @@ void code_cache_save(code_cache *c, const standing *standings) {
   for (uint32_t f = 0; f < e->program->function_count; f++) encode_function(c, f, &artifacts);
   GVariant *parts[] = {g_variant_builder_end(&artifacts), called_new(c),
                        profiles_capture(e, standings)};
-  cache_store(c->folder, &format, &c->key, g_variant_new_tuple(parts, G_N_ELEMENTS(parts)));
+  cache_store(c->folder, &code_cache_format, &c->key,
+              g_variant_new_tuple(parts, G_N_ELEMENTS(parts)));
 }

@@ -7,6 +7,9 @@
 
 typedef struct code_cache code_cache;
 
+extern const sealed_format code_cache_format;
+cache_key code_cache_key(const engine *e);
+
 /* Reads the entry, if there is one, and applies its profile. */
 code_cache *code_cache_open(engine *e, const char *folder, standing *standings);
 
