@@ -35,7 +35,8 @@ bool command_run(char **argv, GError **error) {
       .operands = "FILE... [-- ARG...]",
       .summary =
           "Runs a program. FILE is .c, .cpp, .ll, .bc, a compile_commands.json, or - for IR on\n"
-          "standard input; several are linked.",
+          "standard input; several are linked, also with .o, .a, .so and .s files. CFLAGS and\n"
+          "CXXFLAGS give further options for sources, such as -std=c++20.",
       .example = "jitune run -I include main.c util.c -lz -- input.txt",
       .options = options};
   g_auto(command_line) line = {0};

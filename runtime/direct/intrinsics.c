@@ -157,10 +157,6 @@ void emit_intrinsic(emitter *e, LLVMValueRef call) {
     return;
   if (is_named(name, "expect"))
     result_from(e, call, LLVMGetOperand(call, 0));
-  else if (is_named(name, "is.constant"))
-    result_constant(e, call,
-                    LLVMIsAConstantInt(LLVMGetOperand(call, 0)) ||
-                        LLVMIsAConstantFP(LLVMGetOperand(call, 0)));
   else if (is_named(name, "threadlocal.address"))
     emit_thread_local(e, call);
   else if (is_named(name, "trap"))

@@ -37,7 +37,8 @@ int skip_exit_handler(void (*handler)(void *), void *argument, void *library) {
 static void call_handler(void *handler) { ((void (*)(void))(uintptr_t)handler)(); }
 
 int guest_atexit(void (*handler)(void)) {
-  return register_exit_handler(call_handler, (void *)(uintptr_t)handler, NULL);
+  return register_exit_handler(call_handler, (void *)(uintptr_t)handler,
+                               (void *)static___dso_handle);
 }
 
 uintptr_t guest_support_find(const char *name) {
