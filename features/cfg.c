@@ -17,6 +17,8 @@ static unsigned number_blocks(cfg *graph, LLVMValueRef function) {
   return edge_count;
 }
 
+// The analyser cannot see that every edge leads to a block, nor that the counts add up.
+// NOLINTBEGIN(clang-analyzer-core.*, clang-analyzer-security.ArrayBound)
 static void find_edges(cfg *graph, unsigned edge_count) {
   unsigned *next = graph->edges = g_new(unsigned, 2 * (size_t)edge_count + 1);
   for (unsigned b = 0; b < graph->block_count; b++) {
@@ -112,6 +114,7 @@ static void find_loops(cfg *graph) {
   graph->loop_count = loops->len;
   graph->loops = (void *)g_array_free(loops, FALSE);
 }
+// NOLINTEND(clang-analyzer-core.*, clang-analyzer-security.ArrayBound)
 
 cfg *cfg_new(LLVMValueRef function) {
   cfg *graph = g_new0(cfg, 1);

@@ -40,6 +40,7 @@ static void detach(const server_outputs *outputs) {
     return;
   close_range(0, ~0U, 0);
   int nowhere = open("/dev/null", O_RDWR);
+  if (nowhere < 0) return;
   dup2(nowhere, STDOUT_FILENO);
   dup2(nowhere, STDERR_FILENO);
 }

@@ -17,9 +17,11 @@ static void show_new_code_to_debugger(void) {
   atomic_flag_clear(&busy);
 }
 
+static bool runs_out(_Atomic int32_t *left) { return *left > 0 && atomic_fetch_sub(left, 1) == 1; }
+
 uintptr_t guest_resolve(uint32_t function) {
   function_slot *slot = &the_channel()->functions[function];
-  if (slot->calls_left > 0 && --slot->calls_left == 0) slot->code = 0;
+  if (runs_out(&slot->calls_left)) slot->code = 0;
   uint32_t code = 0;
   while (!(code = slot->code)) {
     channel_request(REQUEST_ENTRY, function);
@@ -29,10 +31,11 @@ uintptr_t guest_resolve(uint32_t function) {
   return code;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it is a loop_code
 unsigned guest_count_trips(char *anchor, loop_slot *slot) {
   (void)anchor;
   uint32_t version = slot->version;
-  if (slot->trips_left > 0 && --slot->trips_left == 0) {
+  if (runs_out(&slot->trips_left)) {
     channel_request(REQUEST_LOOP, (uint32_t)(uintptr_t)slot);
     channel_await(&slot->version, version);
     show_new_code_to_debugger();

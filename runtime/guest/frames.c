@@ -30,9 +30,11 @@ typedef struct {
 } unwind_bases;
 typedef const void *entry_finder(uintptr_t address, unwind_bases *bases);
 
+// NOLINTBEGIN(misc-use-internal-linkage): the linker finds these by their labels
 const void *find_entry(uintptr_t address, unwind_bases *bases) __asm__("_Unwind_Find_FDE");
 void skip_registration(const void *frames) __asm__("__wrap___register_frame");
 void skip_deregistration(const void *frames) __asm__("__wrap___deregister_frame");
+// NOLINTEND(misc-use-internal-linkage)
 
 const void *find_entry(uintptr_t address, unwind_bases *bases) {
   static _Atomic uintptr_t libgcc_finder;

@@ -43,6 +43,7 @@ static void run_destructors(void) {
 
 static void bind_symbols(const guest_image *image) {
   /* A debugger cannot force a breakpoint into shared memory. */
+  // NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec)
   mprotect((void *)SPACE_CODE, SPACE_OWNERS - SPACE_CODE,
            PROT_READ | PROT_EXEC | (image->debugged ? PROT_WRITE : 0));
   tls_start(&image->tls);

@@ -26,6 +26,7 @@ STATIC_SYMBOLS(AS_DECLARATION)
 
 int register_exit_handler(void (*handler)(void *), void *argument,
                           void *library) __asm__("__real___cxa_atexit");
+// NOLINTNEXTLINE(misc-use-internal-linkage): the linker finds it by its label
 int skip_exit_handler(void (*handler)(void *), void *argument,
                       void *library) __asm__("__wrap___cxa_atexit");
 

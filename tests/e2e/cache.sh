@@ -22,7 +22,7 @@ EOF
 # gives OUTPUT [OPTION...]
 gives() { expect_equal "$(jitune run -I first -I second --stats stats.json "${@:2}" main.c)" "$1"; }
 was_cached() { expect_json stats.json "any(.compilations[]; .cached) == $1"; }
-entries() { find "$cache" -type f "$@"; }
+entries() { find "$cache" -type f; }
 
 sleep 0.1 # a source that has only just changed is not cached
 gives 1 --no-cache
