@@ -76,7 +76,7 @@ GBytes *order_compile(program *p, compiler *c, policy *chooser, const order *o,
               report->features.value[FEATURE_BLOCKS] > HUGE_UNIT_BLOCKS;
   plan fixed = plan_from_modifier(
       huge ? huge_unit_steps(&report->features, p->symbols[o->function].shape) : o->modifier);
-  policy_query query = {&report->features, o->level, o->hints.hotness_ms,
+  policy_query query = {&report->features, o->level, o->hotness_ms,
                         ir_name(p->symbols[o->function].value)};
   report->choice = huge || o->has_modifier ? policy_estimate(&fixed, &report->features)
                                            : chooser->choose(chooser, &query);

@@ -11,6 +11,7 @@ typedef struct {
   int loop; /* NO_LOOP for the whole function */
   unsigned level;
   bool replaceable; /* for a loop: see continuation.h */
+  double hotness_ms; /* that the plan is chosen for */
   import_hints hints;
   bool has_modifier; /* otherwise the policy chooses */
   modifier modifier;

@@ -128,6 +128,13 @@ static void emit_computed_goto(emitter *e, const cfg_block *from, LLVMValueRef i
     table[numbers[s]] = from->successors[s];
 }
 
+static void give_result(emitter *e, LLVMValueRef result) {
+  if (is_pair(result))
+    pair_give_result(e, result);
+  else
+    value_read_into(e, result, is_float(result) ? XMM0 : RAX);
+}
+
 void emit_terminator(emitter *e, LLVMValueRef terminator, LLVMValueRef comparison) {
   const cfg_block *from = &e->shape->graph->blocks[e->block];
   feed_phis(e, from);
@@ -139,9 +146,7 @@ void emit_terminator(emitter *e, LLVMValueRef terminator, LLVMValueRef compariso
       emit_branch(e, from, terminator, comparison);
     break;
   case LLVMRet:
-    if (LLVMGetNumOperands(terminator))
-      value_read_into(e, LLVMGetOperand(terminator, 0),
-                      is_float(LLVMGetOperand(terminator, 0)) ? XMM0 : RAX);
+    if (LLVMGetNumOperands(terminator)) give_result(e, LLVMGetOperand(terminator, 0));
     emit_return(e);
     break;
   case LLVMSwitch: emit_switch(e, from, terminator); break;

@@ -1,13 +1,8 @@
 /* The System V calling convention, for scalars. */
 #include "runtime/direct/emitter.h"
 
-enum { GENERAL_ARGUMENTS = 6, FLOAT_ARGUMENTS = 8, FIRST_STACK_ARGUMENT = 16 };
-static const int argument_registers[GENERAL_ARGUMENTS] = {RDI, RSI, RDX, RCX, R8, R9};
-
-typedef struct {
-  unsigned general, floats;
-  int32_t stack_size;
-} argument_cursor;
+enum { LONGEST_COPIED_ARGUMENT = 512 };
+const int argument_registers[GENERAL_ARGUMENTS] = {RDI, RSI, RDX, RCX, R8, R9};
 
 /* NO_REGISTER for the stack's next word. */
 static int next_place(argument_cursor *used, bool floating) {
@@ -17,18 +12,34 @@ static int next_place(argument_cursor *used, bool floating) {
   return NO_REGISTER;
 }
 
-/* On a function, or on a call or its callee. */
-static bool has(LLVMValueRef holder, unsigned index, unsigned kind) {
+/* On a function, or on a call or its callee; NULL if there is none. */
+static LLVMAttributeRef attribute(LLVMValueRef holder, unsigned index, unsigned kind) {
   if (LLVMIsAFunction(holder)) return LLVMGetEnumAttributeAtIndex(holder, index, kind);
-  return ir_is_call(holder) && (LLVMGetCallSiteEnumAttribute(holder, index, kind) ||
-                                (ir_callee(holder) && has(ir_callee(holder), index, kind)));
+  LLVMAttributeRef own =
+      ir_is_call(holder) ? LLVMGetCallSiteEnumAttribute(holder, index, kind) : NULL;
+  return own || !ir_callee(holder) ? own : attribute(ir_callee(holder), index, kind);
+}
+
+/* For a pointer to a structure that is copied to the stack: its size, and its place in `offset`. */
+static int32_t place_by_value(emitter *e, LLVMValueRef holder, unsigned index,
+                              argument_cursor *used, int32_t *offset) {
+  LLVMAttributeRef by_value = attribute(holder, index + 1, e->kinds.by_value);
+  if (!by_value) return 0;
+  LLVMAttributeRef stated = attribute(holder, index + 1, ir_attribute_kind("align"));
+  uint64_t size = LLVMABISizeOfType(e->program->layout, LLVMGetTypeAttributeValue(by_value));
+  if (decline_if(e, !stated || LLVMGetEnumAttributeValue(stated) > sizeof(uint64_t) || !size ||
+                        size > LONGEST_COPIED_ARGUMENT))
+    return 0;
+  *offset = used->stack_size;
+  used->stack_size += (int32_t)align_up(size, sizeof(uint64_t));
+  return (int32_t)size;
 }
 
 static unsigned check_argument(emitter *e, LLVMValueRef holder, unsigned index,
                                LLVMValueRef argument) {
   unsigned bits = value_bits(e, argument);
   for (size_t i = 0; bits == 64 && i < G_N_ELEMENTS(e->kinds.unusual); i++)
-    decline_if(e, has(holder, index + 1, e->kinds.unusual[i]));
+    decline_if(e, attribute(holder, index + 1, e->kinds.unusual[i]));
   return bits;
 }
 
@@ -43,11 +54,18 @@ static void make_boolean(emitter *e, operand where) {
 void emit_arguments(emitter *e) {
   LLVMValueRef function = e->function->value;
   check_convention(e, LLVMGetFunctionCallConv(function));
+  if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function))) emit_argument_spill(e);
   argument_cursor used = {0};
   unsigned count = LLVMCountParams(function);
   for (unsigned i = 0; i < count; i++) {
     LLVMValueRef argument = LLVMGetParam(function, i);
     unsigned bits = check_argument(e, function, i, argument);
+    int32_t offset = 0;
+    if (place_by_value(e, function, i, &used, &offset)) {
+      *value_state(e, argument) =
+          (value){.known = true, .base = RBP, .offset = FIRST_STACK_ARGUMENT + offset};
+      continue;
+    }
     int r = next_place(&used, is_float(argument));
     operand where = in_register(r);
     if (r == NO_REGISTER) {
@@ -57,7 +75,7 @@ void emit_arguments(emitter *e) {
     }
     if (bits == 1) make_boolean(e, where);
     if (r == NO_REGISTER) continue;
-    if (i < 2 && has(function, i + 1, e->kinds.returns_structure))
+    if (i < 2 && attribute(function, i + 1, e->kinds.returns_structure))
       x86_store(&e->code, r, 64,
                 memory_at(RBP, e->result_address_slot =
                                    frame_allocate(e, sizeof(void *), sizeof(void *))));
@@ -65,6 +83,7 @@ void emit_arguments(emitter *e) {
     x86_move(&e->code, own, r);
     result_in(e, argument, own);
   }
+  e->named = used;
   for (unsigned i = 0; i < count; i++)
     result_finish(e, LLVMGetParam(function, i), LLVMGetFirstBasicBlock(function));
 }
@@ -73,9 +92,9 @@ void emit_return(emitter *e) {
   LLVMValueRef function = e->function->value;
   LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
   if (e->result_address_slot) x86_load(&e->code, RAX, 64, memory_at(RBP, e->result_address_slot));
-  if (LLVMGetTypeKind(type) != LLVMVoidTypeKind && type_bits(e, type) < 32)
+  if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind && type_bits(e, type) < 32)
     x86_extend(&e->code, RAX, RAX, type_bits(e, type),
-               has(function, LLVMAttributeReturnIndex, e->kinds.sign_extends));
+               attribute(function, LLVMAttributeReturnIndex, e->kinds.sign_extends));
   x86_raw(&e->code, LEAVE | RETURN << 8, 2);
 }
 
@@ -91,11 +110,18 @@ static argument_cursor pass_arguments(emitter *e, LLVMValueRef holder, unsigned 
   for (unsigned i = 0; i < count && !e->unsupported; i++) {
     LLVMValueRef argument = LLVMGetOperand(holder, i);
     unsigned bits = check_argument(e, holder, i, argument);
+    int32_t offset = 0, size = bits == 64 ? place_by_value(e, holder, i, &used, &offset) : 0;
+    if (size) {
+      /* RCX and RDX may hold arguments already, so a pointer that is not at hand borrows R11. */
+      register_spill(e, R11, argument);
+      emit_copy(e, value_target(e, argument, R11), memory_at(RSP, offset), size);
+      continue;
+    }
     int place = next_place(&used, is_float(argument)), r = place == NO_REGISTER ? RAX : place;
     place_in(e, argument, r);
     if (bits < widened && !is_float(argument)) {
       register_spill(e, r, NULL); /* an i1 must stay 0 or 1 for its other users */
-      x86_extend(&e->code, r, r, bits, has(holder, i + 1, e->kinds.sign_extends));
+      x86_extend(&e->code, r, r, bits, attribute(holder, i + 1, e->kinds.sign_extends));
     }
     if (place == NO_REGISTER)
       x86_store(&e->code, RAX, 64, memory_at(RSP, used.stack_size - (int32_t)sizeof(uint64_t)));
@@ -117,6 +143,10 @@ static void transfer(emitter *e, uintptr_t address, bool as_jump) {
 
 static void take_result(emitter *e, LLVMValueRef call) {
   if (LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind) return;
+  if (is_pair(call)) {
+    pair_take_result(e, call);
+    return;
+  }
   if (value_bits(e, call) == 1) make_boolean(e, in_register(RAX));
   x86_move(&e->code, result_fresh(e, call), is_float(call) ? XMM0 : RAX);
 }
@@ -150,7 +180,7 @@ static bool is_tail_call(emitter *e, LLVMValueRef call) {
   LLVMValueRef next = LLVMGetNextInstruction(call);
   if (!LLVMIsTailCall(call) || !LLVMIsAReturnInst(next) || e->result_address_slot) return false;
   return !LLVMGetNumOperands(next) ||
-         (LLVMGetOperand(next, 0) == call && value_bits(e, call) >= 32);
+         (LLVMGetOperand(next, 0) == call && !is_pair(call) && value_bits(e, call) >= 32);
 }
 
 bool emit_call(emitter *e, LLVMValueRef call) {

@@ -31,17 +31,20 @@ static bool is_plain(program *p, symbol *function) {
   return plain && !(s->frame_bytes >= GUARD_PAGE && *ir_string_attribute(body, "probe-stack"));
 }
 
+static bool protects_arrays(LLVMValueRef body) {
+  return ir_has_attribute(body, "ssp") || ir_has_attribute(body, "sspstrong");
+}
+
 /* Small locals go first, where offsets take one byte. */
 static void place_locals(emitter *e) {
   LLVMValueRef body = e->function->value;
-  bool protects_arrays = ir_has_attribute(body, "ssp") || ir_has_attribute(body, "sspstrong");
   for (int large = 0; large < 2; large++)
     FOR_EACH_INSTRUCTION (local, LLVMGetFirstBasicBlock(body)) {
       if (!ir_is_static_alloca(local)) continue;
       uint64_t size = LLVMABISizeOfType(e->program->layout, LLVMGetAllocatedType(local)) *
                       LLVMConstIntGetZExtValue(LLVMGetOperand(local, 0));
       if ((size > sizeof(uint64_t)) != large) continue;
-      decline_if(e, large && protects_arrays);
+      decline_if(e, large && protects_arrays(body));
       *value_state(e, local) = (value){
           .known = true, .base = RBP, .offset = frame_allocate(e, size, LLVMGetAlignment(local))};
     }
@@ -65,7 +68,7 @@ static void emit_body(emitter *e, LLVMBasicBlockRef block) {
     }
     e->released = opcode == LLVMPHI;
     if (opcode == LLVMPHI)
-      x86_load(&e->code, result_fresh(e, i), is_float(i) ? 64 : value_bits(e, i),
+      x86_load(&e->code, result_fresh(e, i), MAX(value_bits(e, i), is_float(i) ? 64 : 0),
                memory_at(RBP, value_incoming_slot(e, i)));
     else if (opcode != LLVMCall)
       emit_operation(e, i);
@@ -106,6 +109,9 @@ static void emit_transfer(emitter *e, loop_slot *slot, const door *d, int32_t re
   g_autoptr(region) r = region_new(e->shape, slot->loop);
   x86_aim(code, d->branch, r ? x86_here(code) : d->body);
   if (!r) return;
+  LLVMTypeRef result_type = LLVMGetReturnType(LLVMGlobalGetValueType(e->function->value));
+  if (r->returns && LLVMGetTypeKind(result_type) != LLVMVoidTypeKind)
+    type_bits(e, result_type); /* one register */
   x86_move(code, RDI, RBP);
   x86_move_immediate(code, RSI, (intptr_t)slot);
   x86(code, OP_GROUP_5, 32, DIGIT_CALL, memory_at(RSI, 0));
@@ -207,6 +213,12 @@ static const code_object *emit_function(emitter *e, loop_slot *loops) {
   g_autofree door *doors = g_new0(door, e->shape->graph->loop_count + 1);
   emit_blocks(e, loops, doors);
   const int32_t *offsets = loops && !e->unsupported ? emit_transfers(e, loops, doors) : NULL;
+  if (e->stack_grows) {
+    LLVMValueRef body = e->function->value;
+    decline_if(e, e->stack_arguments_size > GROWING_STACK_ARGUMENTS ||
+                      *ir_string_attribute(body, "probe-stack") || protects_arrays(body));
+    e->stack_arguments_size = GROWING_STACK_ARGUMENTS;
+  }
   if (e->unsupported) return NULL;
   resolve_jumps(e);
   uint32_t frame_size = (uint32_t)align_up(
@@ -235,8 +247,8 @@ const code_object *direct_compile(program *p, symbol *function, direct_probes pr
                .code = {.address = align_up(p->space.code.next, SPACE_GRANULE)},
                .kinds = {ir_attribute_kind("signext"),
                          ir_attribute_kind("sret"),
-                         {ir_attribute_kind("byval"), ir_attribute_kind("nest"),
-                          ir_attribute_kind("swiftself")}},
+                         ir_attribute_kind("byval"),
+                         {ir_attribute_kind("nest"), ir_attribute_kind("swiftself")}},
                .by_ref = by_ref,
                .next_value = values,
                .spare_slots = spare_slots,

@@ -19,6 +19,17 @@ typedef struct {
   unsigned uses_left;    /* in this block */
 } value;
 
+enum { GENERAL_ARGUMENTS = 6, FLOAT_ARGUMENTS = 8, FIRST_STACK_ARGUMENT = 16 };
+extern const int argument_registers[GENERAL_ARGUMENTS];
+
+typedef struct {
+  unsigned general, floats;
+  int32_t stack_size;
+} argument_cursor;
+
+/* Where the stack grows at run time, this much stays free at its top for the arguments of calls. */
+enum { GROWING_STACK_ARGUMENTS = 128 };
+
 typedef struct {
   program *program;
   symbol *function;
@@ -28,7 +39,7 @@ typedef struct {
   bool unsupported;
   bool released; /* the instruction in hand has let go of its operands */
   struct {
-    unsigned sign_extends, returns_structure, unusual[3];
+    unsigned sign_extends, returns_structure, by_value, unusual[2];
   } kinds; /* of the attributes that change how a value is passed */
   GHashTable *by_ref;
   value *next_value;
@@ -36,6 +47,9 @@ typedef struct {
   int32_t frame_size, stack_arguments_size;
   GArray *spare_slots, *block_slots; /* of int32_t: for values that stay in one block */
   int32_t result_address_slot;       /* the sret argument, which the function returns */
+  argument_cursor named;             /* the function's own arguments */
+  int32_t saved_arguments;           /* a variadic function's argument registers */
+  bool stack_grows;
   unsigned block, indirect_sites;
   uintptr_t *block_addresses;
   GArray *jumps;  /* of jump */
@@ -55,7 +69,13 @@ unsigned type_bits(emitter *e, LLVMTypeRef type);
 static inline unsigned value_bits(emitter *e, LLVMValueRef v) {
   return type_bits(e, LLVMTypeOf(v));
 }
-bool is_float(LLVMValueRef v);
+
+/* Whether it goes in an xmm register. Two floats in a vector do, but can only be moved about. */
+bool type_is_float(LLVMTypeRef type);
+static inline bool is_float(LLVMValueRef v) { return type_is_float(LLVMTypeOf(v)); }
+static inline bool is_vector(LLVMValueRef v) {
+  return LLVMGetTypeKind(LLVMTypeOf(v)) == LLVMVectorTypeKind;
+}
 
 int32_t frame_allocate(emitter *e, uint64_t size, unsigned alignment);
 
@@ -111,6 +131,20 @@ void emit_helper_call(emitter *e, LLVMValueRef instruction, unsigned arguments, 
                       uint32_t extra);
 
 void emit_intrinsic(emitter *e, LLVMValueRef call);
+
+/* Through RAX. */
+void emit_copy(emitter *e, operand from, operand to, int32_t size);
+
+void emit_argument_spill(emitter *e);
+void emit_va_start(emitter *e, LLVMValueRef call);
+void emit_alloca(emitter *e, LLVMValueRef instruction);
+
+bool is_pair(LLVMValueRef v);
+void pair_take_result(emitter *e, LLVMValueRef call);
+void pair_give_result(emitter *e, LLVMValueRef pair);
+
+/* False if the instruction is none that moves or takes apart a pair. */
+bool emit_pair_operation(emitter *e, LLVMValueRef instruction);
 
 /* Returns what is in RAX or XMM0. */
 void emit_return(emitter *e);

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST_INLINE_COPY = 64 };
+enum { LONGEST_INLINE_COPY = 64, VA_LIST_BYTES = 24 };
 
 /* Each gets its arguments zero-extended, and then their width. */
 static int64_t signed_value(uint64_t n, unsigned bits) {
@@ -61,18 +61,22 @@ static bool is_among(const char *name, const char *const *bases) {
   return *bases;
 }
 
-static bool emit_short_copy(emitter *e, LLVMValueRef call) {
-  int64_t size = 0;
-  if (!value_is_constant(e, LLVMGetOperand(call, 2), &size) || size < 0 ||
-      size > LONGEST_INLINE_COPY)
-    return false;
-  operand to = value_target(e, LLVMGetOperand(call, 0), RCX),
-          from = value_target(e, LLVMGetOperand(call, 1), RDX);
+void emit_copy(emitter *e, operand from, operand to, int32_t size) {
   for (int32_t part = sizeof(uint64_t); size; part /= 2)
     for (; size >= part; size -= part, to.offset += part, from.offset += part) {
       x86_load(&e->code, RAX, (unsigned)part * 8, from);
       x86_store(&e->code, RAX, (unsigned)part * 8, to);
     }
+}
+
+static bool emit_short_copy(emitter *e, LLVMValueRef call, const char *name) {
+  int64_t size = VA_LIST_BYTES;
+  if (!is_named(name, "va_copy") && !(g_str_has_prefix(name, "memcpy.p0") &&
+                                      value_is_constant(e, LLVMGetOperand(call, 2), &size)))
+    return false;
+  if (size < 0 || size > LONGEST_INLINE_COPY) return false;
+  emit_copy(e, value_target(e, LLVMGetOperand(call, 1), RDX),
+            value_target(e, LLVMGetOperand(call, 0), RCX), (int32_t)size);
   return true;
 }
 
@@ -153,12 +157,18 @@ void emit_intrinsic(emitter *e, LLVMValueRef call) {
   static const char *const hints[] = {
       "lifetime", "assume", "prefetch", "va_end", "experimental.noalias.scope.decl", NULL};
   const char *name = ir_intrinsic(call);
-  if (is_among(name, hints) || (g_str_has_prefix(name, "memcpy.p0") && emit_short_copy(e, call)))
+  if (is_among(name, hints) || emit_short_copy(e, call, name) || decline_if(e, is_vector(call)))
     return;
   if (is_named(name, "expect"))
     result_from(e, call, LLVMGetOperand(call, 0));
   else if (is_named(name, "threadlocal.address"))
     emit_thread_local(e, call);
+  else if (is_named(name, "va_start"))
+    emit_va_start(e, call);
+  else if (is_named(name, "stacksave"))
+    x86_move(&e->code, result_fresh(e, call), RSP);
+  else if (is_named(name, "stackrestore"))
+    x86_move(&e->code, RSP, value_read(e, LLVMGetOperand(call, 0), RAX));
   else if (is_named(name, "trap"))
     x86_raw(&e->code, TRAP, 2);
   else if (is_float(call))

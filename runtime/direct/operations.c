@@ -242,11 +242,13 @@ static void emit_float_resize(emitter *e, LLVMValueRef instruction) {
 
 void emit_operation(emitter *e, LLVMValueRef instruction) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  if (emit_pair_operation(e, instruction)) return;
   unsigned bits = opcode == LLVMStore ? 0 : value_bits(e, instruction);
-  if (e->unsupported) return;
+  if (decline_if(e, opcode != LLVMLoad && is_vector(instruction))) return;
   switch (opcode) {
   case LLVMLoad: emit_load(e, instruction, bits); break;
   case LLVMStore: emit_store(e, instruction); break;
+  case LLVMAlloca: emit_alloca(e, instruction); break;
   case LLVMGetElementPtr: emit_address(e, instruction); break;
   case LLVMICmp: emit_integer_test(e, instruction); break;
   case LLVMFCmp: emit_float_test(e, instruction); break;

@@ -18,15 +18,20 @@ unsigned type_bits(emitter *e, LLVMTypeRef type) {
     break;
   case LLVMFloatTypeKind: return 32;
   case LLVMDoubleTypeKind: return 64;
+  case LLVMVectorTypeKind:
+    if (LLVMGetVectorSize(type) == 2 &&
+        LLVMGetTypeKind(LLVMGetElementType(type)) == LLVMFloatTypeKind)
+      return 64;
+    break;
   default: break;
   }
   e->unsupported = true;
   return 64;
 }
 
-bool is_float(LLVMValueRef v) {
-  LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(v));
-  return kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+bool type_is_float(LLVMTypeRef type) {
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  return kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind || kind == LLVMVectorTypeKind;
 }
 
 int32_t frame_allocate(emitter *e, uint64_t size, unsigned alignment) {
@@ -64,7 +69,7 @@ static bool is_thread_local(LLVMValueRef constant) {
 
 static int64_t constant_bits(emitter *e, LLVMValueRef constant) {
   unsigned bits = value_bits(e, constant);
-  if (decline_if(e, is_thread_local(constant))) return 0;
+  if (decline_if(e, is_thread_local(constant) || is_vector(constant))) return 0;
   if (LLVMIsAConstantFP(constant))
     constant = LLVMConstBitCast(constant, LLVMIntTypeInContext(e->program->context, bits));
   uint64_t number = constant_value(e->program, constant);
@@ -84,9 +89,7 @@ bool value_is_constant(emitter *e, LLVMValueRef v, int64_t *number) {
   return true;
 }
 
-static bool owns_register(const value *v) {
-  return v->known && v->base > RBP;
-}
+static bool owns_register(const value *v) { return v->known && v->base > RBP; }
 
 static void copy_into(emitter *e, value *v, int r) {
   if (!v->known)

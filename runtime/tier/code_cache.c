@@ -145,7 +145,8 @@ static GVariant *called_new(const code_cache *c) {
   const engine *e = c->engine;
   g_autoptr(GArray) called = g_array_copy(c->called);
   g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
-  for (unsigned i = 0; i < called->len; i++) g_hash_table_add(listed, GUINT_TO_POINTER(g_array_index(called, uint32_t, i)));
+  for (unsigned i = 0; i < called->len; i++)
+    g_hash_table_add(listed, GUINT_TO_POINTER(g_array_index(called, uint32_t, i)));
   for (unsigned i = 0; i < e->log->len; i++) {
     uint32_t function = g_array_index(e->log, compilation, i).function;
     const uint32_t *counters = the_channel()->functions[function].counters;

@@ -9,6 +9,8 @@
 static const double BASELINE_MS_AN_INSTRUCTION = 0.13e-6;
 /* Fewer calls and trips than this cannot add up to enough to look at a function's body for. */
 enum { FEWEST_TICKS = 100 };
+enum { SMALL_CALLEE = 70, SMALL_CALLEE_DEPTH = 4 };
+static const double CALL_INSTRUCTIONS = 10;
 /* Nothing moves up by samples before this, and starting the kernel's sampling is not free. */
 static const double SAMPLE_FROM_MS = 60;
 
@@ -31,11 +33,29 @@ static uint64_t ticks_of(const heat *h) {
   return ticks;
 }
 
+bool heat_is_small(const shape *s) {
+  return s->inlinable && !s->graph->loop_count && s->size <= SMALL_CALLEE;
+}
+
+/* What a call costs in the baseline that inlining would take over, in instructions. */
+static double inlinable_cost(const program *p, uint32_t callee, unsigned depth) {
+  const shape *s = p->symbols[callee].shape;
+  if (!s || !heat_is_small(s) || depth == 0) return 0;
+  double cost = CALL_INSTRUCTIONS + s->size / 2.0;
+  for (unsigned i = 0; i < s->call_count; i++)
+    cost += inlinable_cost(p, s->calls[i].callee, depth - 1) / (s->calls[i].block ? 2 : 1);
+  return cost;
+}
+
 double heat_counted_ms(program *p, uint32_t function) {
   const shape *s = shape_of(p, &p->symbols[function]);
   g_autofree double *counts = counts_new(s, counters_of(p, &p->symbols[function]));
   double ms = 0;
   for (unsigned b = 0; b < s->graph->block_count; b++) ms += heat_block_ms(s, counts, b);
+  for (const direct_call *call = s->calls; call < s->calls + s->call_count; call++)
+    if (counts[call->block] > 0)
+      ms += counts[call->block] * inlinable_cost(p, call->callee, SMALL_CALLEE_DEPTH) *
+            BASELINE_MS_AN_INSTRUCTION;
   return ms;
 }
 

@@ -46,5 +46,8 @@ void heat_move(program *p, heat *h, int loop);
 /* The baseline time that these counts of a block stand for. */
 double heat_block_ms(const shape *s, const double *counts, unsigned block);
 
-/* Likewise for all that a function's counters hold. */
+/* A small function is best inlined, so its time counts for its callers too. */
+bool heat_is_small(const shape *s);
+
+/* The baseline time that a function's counters stand for, with its small callees. */
 double heat_counted_ms(program *p, uint32_t function);

@@ -14,7 +14,7 @@ static double GRACE_MS = 100;
 static double SPARE_CORE_COST = 0.1;
 /* What a level adds beyond its plan: more callees imported, and more counts to go by. */
 static const double GAIN_A_LEVEL = 0.03;
-static double FIRST_STEP = 0.2, LOOP_HOT = 800;
+static double FIRST_STEP = 0.2, IMPORT_STEP = 0.5, SMALL_GAIN = 0.2, LOOP_HOT = 800;
 static const double CHEAPEST_COMPILE_MS = 1;
 /* A loop this small goes straight to the top level, where it needs no way back. */
 static const double SMALL_LOOP = 400;
@@ -28,13 +28,14 @@ static const features *features_of(program *p, heat *h) {
 }
 
 static policy_choice predict(engine *e, heat *h, const order *o) {
-  return e->policy->choose(e->policy, &(policy_query){features_of(e->program, h), o->level,
-                                                      o->hints.hotness_ms,
-                                                      engine_function_name(e, h->function)});
+  return e->policy->choose(e->policy,
+                           &(policy_query){features_of(e->program, h), o->level, o->hotness_ms,
+                                           engine_function_name(e, h->function)});
 }
 
 static order order_for(const heat *h, int loop, double hotness_ms) {
-  order o = {h->function, loop, level_for_hotness(hotness_ms), .hints = {.hotness_ms = hotness_ms}};
+  order o = {h->function, loop, level_for_hotness(hotness_ms), .hotness_ms = hotness_ms,
+             .hints = {.hotness_ms = hotness_ms}};
   o.replaceable = o.level < LEVEL_TOP;
   memcpy(o.hints.sampled_callees, h->sampled_callees, sizeof h->sampled_callees);
   return o;
@@ -49,9 +50,12 @@ static void leave_baseline(engine *e, heat *h, double future_ms, double weight, 
   double share = 1;
   if (future_ms < weight * CHEAPEST_COMPILE_MS || !on_stack_choose(e, h, &loop, &share)) return;
   order o = order_for(h, loop, future_ms / BASELINE_SLOWDOWN * FIRST_STEP);
+  o.hints.hotness_ms = future_ms / BASELINE_SLOWDOWN * IMPORT_STEP;
+  if (heat_is_small(e->program->symbols[h->function].shape)) future_ms *= SMALL_GAIN;
   policy_choice choice = predict(e, h, &o);
   if (loop != NO_LOOP && share * h->features->value[FEATURE_INSTRUCTIONS] < SMALL_LOOP) {
-    o = order_for(h, loop, MAX(o.hints.hotness_ms, LOOP_HOT));
+    o = order_for(h, loop, MAX(o.hotness_ms, LOOP_HOT));
+    o.hints.hotness_ms = future_ms / BASELINE_SLOWDOWN * IMPORT_STEP;
     choice = predict(e, h, &o);
   }
   double compile_ms = MAX(CHEAPEST_COMPILE_MS, choice.compile_ms * share);
@@ -99,6 +103,8 @@ static int by_profit(const void *left, const void *right) {
 
 void promotions_find(heat_map *map, const standing *earlier, GArray *queue) {
   engine *e = map->engine;
+  if (getenv("JT_IMP")) IMPORT_STEP = atof(getenv("JT_IMP"));
+  if (getenv("JT_SMALL")) SMALL_GAIN = atof(getenv("JT_SMALL"));
   if (getenv("JT_FIRST")) FIRST_STEP = atof(getenv("JT_FIRST"));
   if (getenv("JT_LOOP")) LOOP_HOT = atof(getenv("JT_LOOP"));
   if (getenv("JT_GRACE")) GRACE_MS = atof(getenv("JT_GRACE"));

@@ -19,7 +19,8 @@ static void entry_needed(tiering *self, engine *e, uint32_t function) {
   standing s = r->standings[function];
   while (s.level && facts_scan_step(r->facts)) continue;
   if (s.level)
-    engine_order(e, &(order){function, NO_LOOP, s.level, .hints = {.hotness_ms = s.hotness_ms}});
+    engine_order(e, &(order){function, NO_LOOP, s.level, .hotness_ms = s.hotness_ms,
+                             .hints = {.hotness_ms = s.hotness_ms}});
   else
     ahead_answer(r->ahead, function);
 }
