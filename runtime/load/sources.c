@@ -3,6 +3,7 @@
 #include "passes/llvm_errors.h"
 #include "runtime/crash_guard.h"
 #include "runtime/load/compile_commands.h"
+#include "runtime/load/linked_cache.h"
 
 #include <elf.h>
 #include <errno.h>
@@ -181,6 +182,27 @@ static bool link_in(LLVMModuleRef whole, LLVMModuleRef module, const char *path,
          fail(error, "%s: %s", path, caught.first ? caught.first->message : "cannot link it");
 }
 
+static bool link_inputs(sources *result, const GPtrArray *inputs, const source_options *options,
+                        LLVMContextRef context, bool lazy, GError **error) {
+  for (unsigned i = 0; i < inputs->len; i++) {
+    const input *in = inputs->pdata[i];
+    crash_guard_blame(g_intern_string(in->path), NULL);
+    LLVMModuleRef module = open_module(context, in, &lazy, error);
+    if (!module || !check_target(module, in->path, error)) return false;
+    if (!options->debug_info) LLVMStripModuleDebugInfo(module);
+    if (!lazy && !frontend_handles(in->path) && !verify(module, in->path, error)) return false;
+    if (!result->module)
+      result->module = module;
+    else if (!link_in(result->module, module, in->path, error))
+      return false;
+  }
+  result->verified = !lazy;
+  return true;
+}
+
+/* Less IR than this is parsed and linked in about the time that a cache entry takes. */
+enum { SMALLEST_CACHED = 64 << 10 };
+
 bool sources_load(sources *result, const job *j, const source_options *options, GError **error) {
   g_auto(GStrv) flags = flags_new(j, options);
   g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(input_free);
@@ -193,23 +215,22 @@ bool sources_load(sources *result, const job *j, const source_options *options, 
     return fail(error, "%s: is machine code; jitune needs main as IR or source", j->files[0]);
   if (!frontend_compile(inputs, options->cache_folder, error)) return false;
 
-  LLVMContextRef context = LLVMContextCreate();
-  bool lazy = inputs->len == 1 && is_bitcode(((input *)inputs->pdata[0])->ir);
+  size_t size = 0;
   for (unsigned i = 0; i < inputs->len; i++) {
-    const input *in = inputs->pdata[i];
-    crash_guard_blame(g_intern_string(in->path), NULL);
-    cache_key_add(&result->key, g_bytes_get_data(in->ir, NULL), g_bytes_get_size(in->ir));
-    LLVMModuleRef module = open_module(context, in, &lazy, error);
-    if (!module || !check_target(module, in->path, error)) return false;
-    if (!options->debug_info) LLVMStripModuleDebugInfo(module);
-    if (!lazy && !frontend_handles(in->path) && !verify(module, in->path, error)) return false;
-    if (!result->module)
-      result->module = module;
-    else if (!link_in(result->module, module, in->path, error))
-      return false;
+    GBytes *ir = ((input *)inputs->pdata[i])->ir;
+    cache_key_add(&result->key, g_bytes_get_data(ir, NULL), g_bytes_get_size(ir));
+    size += g_bytes_get_size(ir);
+  }
+  bool lazy = inputs->len == 1 && is_bitcode(((input *)inputs->pdata[0])->ir);
+  const char *folder =
+      !lazy && size >= SMALLEST_CACHED && !options->debug_info ? options->cache_folder : NULL;
+  LLVMContextRef context = LLVMContextCreate();
+  if (folder) result->module = linked_cache_load(folder, &result->key, context);
+  if (!result->module) {
+    if (!link_inputs(result, inputs, options, context, lazy, error)) return false;
+    if (folder) linked_cache_store(folder, &result->key, result->module);
   }
   LLVMContextSetDiscardValueNames(context, true);
-  result->verified = !lazy;
   return true;
 }
 

@@ -63,3 +63,11 @@ expect_status 44 jitune run -I include -D EXTRA=3 -L lib -l one main.c other.c
 expect_refusal "nonsense" run --plan passes=nonsense "$program"
 expect_refusal "exclude each other" run --stress 1 --profile hot.profile "$program"
 expect_refusal "absent/stats.json" run --stats absent/stats.json "$program"
+
+# Large text IR is kept as bitcode, and the next run still finds the code that the first compiled.
+{ cat "$program" && printf 'int unused%d(int v) { return v + 1; }\n' {1..400}; } >large.c
+clang-22 -O2 -Xclang -disable-llvm-passes -emit-llvm -S large.c
+expect_equal "$(jitune run large.ll -- $long)" "$expected"
+grep -q JTLINK "$XDG_CACHE_HOME"/jitune/* || fail "the bitcode was not cached"
+expect_equal "$(jitune run --stats text.json large.ll -- $long)" "$expected"
+expect_json text.json "$(optimised often .cached) and $(optimised once '.cached and .loop')"
