@@ -136,12 +136,15 @@ static local_use analyse(analysis *a, LLVMValueRef local) {
   g_array_set_size(a->accesses, 0);
   gather_accesses(a, local);
   g_array_sort(a->accesses, by_position);
-  bool pinned = !is_small(a->copy->unit->program, local);
+  bool pinned = !is_small(a->copy->unit->program, local), used_outside = false;
   for (unsigned i = 0; i < a->accesses->len; i++) {
     const local_access *found = &g_array_index(a->accesses, local_access, i);
     pinned |= found->kind == ACCESS_ESCAPE;
+    used_outside |= !region_contains(a->region, found->block);
     use.written |= found->kind != ACCESS_READ && region_contains(a->region, found->block);
   }
+  /* Optimised IR takes a local's address even outside its lifetime. */
+  if (pinned && used_outside) return use;
   a->stamp++;
   if (!pinned)
     mark_readable(a);
