@@ -125,10 +125,10 @@ static bool run_references(laboratory *lab, GError **error) {
     return fail(error, "%s: under -O2 it does not end as it does unoptimised (%s)", lab->job->name,
                 outcome_name(result));
   g_ptr_array_sort(lab->subjects, hottest_first);
-  double total_ns = 1;
-  for (unsigned i = 0; i < lab->subjects->len; i++)
-    total_ns += MAX(0, timing_ns(((subject *)lab->subjects->pdata[i])->timed->cells[0].total));
-  lab->program_ns = (uint64_t)total_ns;
+  for (unsigned i = 0; i < lab->subjects->len; i++) {
+    subject *s = lab->subjects->pdata[i];
+    s->first_ns = (uint64_t)fmax(0, timing_ns(s->timed->cells[0].total));
+  }
   return true;
 }
 

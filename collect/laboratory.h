@@ -18,7 +18,8 @@ typedef struct {
   features features;
   timed_function *timed;
   candidate_code reference;
-  GArray *measured; /* of record: one for each distinct code */
+  uint64_t first_ns; /* its time in the run that set it up */
+  GArray *measured;  /* of record: one for each distinct code */
 } subject;
 
 typedef struct {
@@ -36,7 +37,6 @@ typedef struct {
   trial expected;
   double limit_ms;
   int lane;
-  uint64_t program_ns; /* the subjects' own times in one run */
 } laboratory;
 
 /* Runs the program a few times. A process can hold one laboratory, and holds it to its end. */

@@ -107,7 +107,7 @@ static void fill_slots(laboratory *lab, subject *s, experiments *e, bool *in_slo
                   .code_hash = code.hash,
                   .compile_ns = (uint64_t)(code.compile_ms * 1e6),
                   .reference_compile_ns = (uint64_t)(s->reference.compile_ms * 1e6),
-                  .program_ns = lab->program_ns,
+
                   .features = s->features,
                   .level = (uint8_t)s->order.level,
                   .outcome = code.address ? OUTCOME_OK : OUTCOME_COMPILER_FAILED};
@@ -128,11 +128,13 @@ static void take_timings(record *r, timing_cell own, timing_cell reference) {
   r->reference_total_ns = whole_ns(reference.total);
 }
 
-static void fill_records(subject *s, experiments *e, const tally *t, const bool *in_slot) {
+static void fill_records(subject *s, experiments *e, const tally *t, const bool *in_slot,
+                         uint64_t program_ns) {
   timing_cell reference = reference_of(t, e, in_slot), first = sum_of(t, 0);
   for (unsigned c = 0; c < e->count; c++) {
     record *r = &e->records[c];
     const record *same = measured_with(s, r->code_hash);
+    r->program_ns = program_ns;
     if (in_slot[c + 1]) {
       if (r->outcome == OUTCOME_OK) take_timings(r, sum_of(t, c + 1), reference);
       g_array_append_val(s->measured, *r);
@@ -149,6 +151,17 @@ static void fill_records(subject *s, experiments *e, const tally *t, const bool 
   for (unsigned slot = 0; slot < TIMING_SLOTS; slot++) s->timed->code[slot] = s->reference.address;
 }
 
+/* The probes' cost drifts, so shares add up only if the whole comes from the same runs as the
+ * parts. */
+static uint64_t program_ns_of(const laboratory *lab, const tally *tallies, unsigned count) {
+  uint64_t total = 1;
+  for (unsigned i = 0; i < lab->subjects->len; i++) {
+    const subject *s = subject_at(lab, i);
+    total += i < count ? whole_ns(sum_of(&tallies[i], 0).total) : s->first_ns;
+  }
+  return total;
+}
+
 static bool measure(laboratory *lab, experiments *all, unsigned count, unsigned repeats,
                     bool share_timings, GError **error) {
   g_autofree tally *tallies = g_new0(tally, count);
@@ -157,8 +170,10 @@ static bool measure(laboratory *lab, experiments *all, unsigned count, unsigned 
     fill_slots(lab, subject_at(lab, (unsigned)i), &all[i], in_slot + i * TIMING_SLOTS,
                share_timings);
   if (!make_runs(lab, all, tallies, count, repeats, error)) return false;
+  uint64_t program_ns = program_ns_of(lab, tallies, count);
   for (size_t i = 0; i < count; i++)
-    fill_records(subject_at(lab, (unsigned)i), &all[i], &tallies[i], in_slot + i * TIMING_SLOTS);
+    fill_records(subject_at(lab, (unsigned)i), &all[i], &tallies[i], in_slot + i * TIMING_SLOTS,
+                 program_ns);
   return true;
 }
 

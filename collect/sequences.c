@@ -20,7 +20,8 @@ GArray *sequence_progressive_new(uint32_t seed) {
   g_autoptr(GHashTable) drawn = g_hash_table_new(NULL, NULL);
   GArray *sequence = g_array_new(FALSE, FALSE, sizeof(modifier));
   while (sequence->len < PROGRESSIVE_MODIFIERS) {
-    double drop_chance = PROGRESSIVE_FINAL_DROP_CHANCE * sequence->len / (double)PROGRESSIVE_MODIFIERS;
+    double drop_chance =
+        PROGRESSIVE_FINAL_DROP_CHANCE * sequence->len / (double)PROGRESSIVE_MODIFIERS;
     modifier m = MODIFIER_O2;
     for (step s = 0; s < STEP_COUNT; s++)
       if (g_rand_double(dice) < drop_chance) m &= ~STEP_BIT(s);

@@ -139,7 +139,6 @@ static void add_subject(corpus *c, entry *entries, size_t count) {
                .features = entries->record->features,
                .share = median(entries, count, share),
                .o2_compile_ms = median(entries, count, o2_compile_ms)};
-  s.weight = pow(s.share, WEIGHT_EXPONENT);
   unsigned first = c->trials->len;
   pool_identical_code(entries, count);
   qsort(entries, count, sizeof *entries, by_modifier);
@@ -190,6 +189,17 @@ static bool check_excluded(const archive *a, const char *const *excluded, GError
   return true;
 }
 
+/* Shares from several inputs or noisy runs can add up to more than the whole. */
+static void weigh_subjects(corpus *c) {
+  g_autofree double *totals = g_new0(double, c->programs->len);
+  subject *first = (subject *)c->subjects->data, *end = first + c->subjects->len;
+  for (const subject *s = first; s < end; s++) totals[s->program] += s->share;
+  for (subject *s = first; s < end; s++) {
+    s->share /= fmax(1, totals[s->program]);
+    s->weight = pow(s->share, WEIGHT_EXPONENT);
+  }
+}
+
 corpus *corpus_new(const archive *a, const corpus_filter *filter, GError **error) {
   if (!check_excluded(a, filter->excluded, error)) return NULL;
   g_autoptr(corpus) c = g_new(corpus, 1);
@@ -212,6 +222,7 @@ corpus *corpus_new(const archive *a, const corpus_filter *filter, GError **error
     add_subject(c, e, length);
     e += length;
   }
+  weigh_subjects(c);
   const trial *trials = (const trial *)c->trials->data; /* they no longer move */
   for (unsigned i = 0; i < c->subjects->len; i++) {
     subject *s = &g_array_index(c->subjects, subject, i);

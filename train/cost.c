@@ -1,10 +1,11 @@
-/* The cost-sensitive learner: fit each promising modifier's compile time and slowdown, then give
- * each level the few modifiers among which those fits choose best. */
+/* The two cost-sensitive learners: fit each promising modifier's compile time and slowdown, then
+ * give each level the few modifiers among which those fits choose best. They differ in whether
+ * slowdowns come from linear fits or from a forest. */
 #include "train/learner.h"
 
 #include <math.h>
 
-enum { MOST_CANDIDATES = 64, STAKE_COUNT = 3 };
+enum { MOST_CANDIDATES = FOREST_MOST_OUTPUTS, STAKE_COUNT = 3 };
 
 /* A portfolio also serves functions that are untypical of their level, and other balances. */
 static const double STAKE_FACTORS[STAKE_COUNT] = {0.2, 1, 5};
@@ -120,7 +121,7 @@ static void choose_portfolio(const lesson *l, unsigned level, const candidate *c
   for (const candidate *next = candidates; next && out->members->len < l->options->portfolio;) {
     gain_from(l, level, next, picks, true);
     g_array_append_val(out->members, next->average);
-    g_array_append_vals(out->linears, next->fits, G_N_ELEMENTS(next->fits));
+    g_array_append_vals(out->linears, next->fits, l->options->learner == LEARNER_COST ? 2 : 1);
     next = NULL;
     double best = 0;
     for (const candidate *c = candidates; c < candidates + count; c++) {
@@ -132,6 +133,45 @@ static void choose_portfolio(const lesson *l, unsigned level, const candidate *c
   }
 }
 
+static void predict_by_forest(const lesson *l, candidate *candidates, unsigned count, forest *f) {
+  const design *d = l->design;
+  unsigned rows = d->subjects->len;
+  g_autofree double *weights = g_new(double, rows);
+  g_autofree double *targets = g_new(double, (size_t)rows *count);
+  double averages[MOST_CANDIDATES], outputs[MOST_CANDIDATES];
+  for (unsigned i = 0; i < count; i++) {
+    averages[i] = candidates[i].average.slowdown;
+    g_array_append_val(f->modifiers, candidates[i].average.modifier);
+  }
+  for (size_t row = 0; row < rows; row++) {
+    const subject *s = d->subjects->pdata[row];
+    weights[row] = s->weight;
+    for (unsigned i = 0; i < count; i++) {
+      const trial *t = subject_trial(s, candidates[i].average.modifier);
+      targets[row * count + i] = t ? slowdown_tamed(t->result.slowdown) : NAN;
+    }
+  }
+  forest_grow(f, &(forest_examples){rows, d->rows, weights, targets, averages},
+              (uint32_t)l->options->seed);
+  for (size_t row = 0; row < rows; row++) {
+    forest_predict(f, &d->rows[row], outputs);
+    for (unsigned i = 0; i < count; i++) {
+      candidates[i].predicted[row].slowdown = outputs[i];
+      if (isnan(targets[row * count + i])) candidates[i].real[row].slowdown = outputs[i];
+    }
+  }
+}
+
+static void keep_members_only(model *m, const candidate *candidates, unsigned count) {
+  bool wanted[MOST_CANDIDATES] = {false};
+  for (const level_model *l = m->levels; l < m->levels + LEVEL_COUNT; l++)
+    for (unsigned i = 0; i < count; i++)
+      for (unsigned j = 0; j < l->members->len; j++)
+        wanted[i] |=
+            g_array_index(l->members, member, j).modifier == candidates[i].average.modifier;
+  forest_keep(&m->forest, wanted);
+}
+
 void learn_cost(const lesson *l, model *m) {
   g_autoptr(GArray) prospects = prospects_new(l, m);
   unsigned count = prospects->len + 1;
@@ -141,8 +181,10 @@ void learn_cost(const lesson *l, model *m) {
                               : survey_average(l->survey, MODIFIER_O2);
     fit_candidate(l, &candidates[i]);
   }
+  if (l->options->learner == LEARNER_FOREST) predict_by_forest(l, candidates, count, &m->forest);
   for (unsigned level = LEVEL_WARM; level < LEVEL_COUNT; level++)
     choose_portfolio(l, level, candidates, count, &m->levels[level]);
+  keep_members_only(m, candidates, count);
   for (unsigned i = 0; i < count; i++) {
     g_free(candidates[i].predicted);
     g_free(candidates[i].real);

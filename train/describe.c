@@ -74,14 +74,16 @@ static int by_key(const void *a, const void *b) {
   return (x->index > y->index) - (x->index < y->index);
 }
 
-/* An input's part in a member's rank, to first order. */
+/* How a member's rank differs from what it would be with that input at 0, which for scaled inputs
+ * is the average. */
 static double contribution(const situation *s, unsigned index, unsigned input) {
-  const linear *linears = (const linear *)s->model->levels[s->level].linears->data;
-  double x = s->inputs.value[input], rank = 0;
-  if (s->model->core.learner == LEARNER_SVM) return -linears[index].weight[input] * x;
-  const linear *pair = &linears[(size_t)2 * index];
-  double compile_ms = s->o2_compile_ms * situation_member(s, index, &rank).compile_ratio;
-  return (compile_ms * pair[0].weight[input] + s->stake_ms * pair[1].weight[input]) * x;
+  situation without = *s;
+  without.inputs.value[input] = 0;
+  forest_predict(&s->model->forest, &without.inputs, without.slowdowns);
+  double rank = 0, rank_without = 0;
+  situation_member(s, index, &rank);
+  situation_member(&without, index, &rank_without);
+  return rank - rank_without;
 }
 
 static void append_reasons(GString *out, const situation *s, unsigned winner, unsigned runner_up) {
@@ -96,7 +98,7 @@ static void append_reasons(GString *out, const situation *s, unsigned winner, un
     g_autofree char *name = input_name_new(input);
     const char *side = s->inputs.value[input] < 0 ? "low " : "high ";
     g_string_append_printf(out, "%s%s%s", shown ? ", " : " ",
-                           s->model->core.learner == LEARNER_COST ? side : "", name);
+                           s->model->core.learner == LEARNER_SVM ? "" : side, name);
     if (input < FEATURE_COUNT) g_string_append_printf(out, " (%u)", s->features->value[input]);
   }
   g_string_append(out, shown ? "\n" : " its average alone\n");

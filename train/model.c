@@ -12,8 +12,10 @@
 #define MEMBER_TYPE "(tdd)"
 #define FILTER_TYPE "(uuuudd)"
 #define CONDITION_TYPE "(qqyy)"
+#define NODE_TYPE "(uud)"
 #define LEVEL_TYPE "(" MEMBER_TYPE "a" MEMBER_TYPE "ada" FILTER_TYPE "a" CONDITION_TYPE ")"
-static const sealed_format FORMAT = {"model", "JITUNEM", 1, "(atasssa" LEVEL_TYPE ")"};
+static const sealed_format FORMAT = {"model", "JITUNEM", 1,
+                                     "(atasssa" LEVEL_TYPE "(aua" NODE_TYPE "ataq))"};
 
 /* No sum of products of such numbers overflows. */
 static const double LARGEST_NUMBER = 1e30;
@@ -30,7 +32,7 @@ const char *learner_name(learner l) {
 bool learner_parse(const char *text, learner *result, GError **error) {
   for (*result = 0; *result < LEARNER_COUNT; ++*result)
     if (strcmp(text, learner_name(*result)) == 0) return true;
-  return fail(error, "unknown learner '%s': use cost, svm or rules", text);
+  return fail(error, "unknown learner '%s': use forest, cost, svm or rules", text);
 }
 
 double tradeoff_stake_ms(tradeoff t, double hotness_ms) {
@@ -40,6 +42,7 @@ double tradeoff_stake_ms(tradeoff t, double hotness_ms) {
 
 model *model_new(void) {
   model *m = g_new0(model, 1);
+  forest_init(&m->forest);
   for (level_model *l = m->levels; l < m->levels + LEVEL_COUNT; l++) {
     l->members = g_array_new(FALSE, TRUE, sizeof(member));
     l->linears = g_array_new(FALSE, TRUE, sizeof(linear));
@@ -57,6 +60,7 @@ void model_free(model *m) {
     g_array_unref(l->filters);
     g_array_unref(l->conditions);
   }
+  forest_clear(&m->forest);
   g_strfreev(m->programs);
   g_free(m->llvm_version);
   g_free(m->cpu);
@@ -86,9 +90,14 @@ GBytes *model_encode(const model *m) {
     g_variant_builder_add_value(&programs, text_new(*name));
   GVariant *core = g_variant_new_fixed_array(G_VARIANT_TYPE_UINT64, &m->core,
                                              sizeof m->core / sizeof(uint64_t), sizeof(uint64_t));
-  return sealed_encode(&FORMAT, g_variant_new("(*****)", core, g_variant_builder_end(&programs),
+  const forest *f = &m->forest;
+  GVariant *trees = g_variant_new("(****)", pack("u", sizeof(uint32_t), f->roots),
+                                  pack(NODE_TYPE, sizeof(forest_node), f->nodes),
+                                  pack("t", sizeof(modifier), f->modifiers),
+                                  pack("q", sizeof(uint16_t), f->leaves));
+  return sealed_encode(&FORMAT, g_variant_new("(******)", core, g_variant_builder_end(&programs),
                                               text_new(m->llvm_version), text_new(m->cpu),
-                                              g_variant_builder_end(&levels)));
+                                              g_variant_builder_end(&levels), trees));
 }
 
 static void unpack(GVariant *level, size_t child, GArray *array) {
@@ -137,13 +146,14 @@ static bool filters_are_valid(const level_model *l) {
 }
 
 static bool level_is_valid(const level_model *l, learner kind) {
-  static const unsigned linears_a_member[LEARNER_COUNT] = {[LEARNER_COST] = 2, [LEARNER_SVM] = 1};
+  static const unsigned linears_a_member[LEARNER_COUNT] = {
+      [LEARNER_COST] = 2, [LEARNER_SVM] = 1, [LEARNER_FOREST] = 1};
   if (!l->members->len || l->linears->len != linears_a_member[kind] * l->members->len) return false;
   for (unsigned i = 0; i < l->members->len; i++)
     if (!member_is_valid(&g_array_index(l->members, member, i))) return false;
   for (unsigned i = 0; i < l->linears->len; i++)
     if (!linear_is_valid(&g_array_index(l->linears, linear, i),
-                         kind == LEARNER_COST ? LARGEST_LOGARITHM : LARGEST_NUMBER))
+                         kind == LEARNER_SVM ? LARGEST_NUMBER : LARGEST_LOGARITHM))
       return false;
   return member_is_valid(&l->fixed) && filters_are_valid(l);
 }
@@ -158,11 +168,17 @@ static bool core_is_valid(const model_core *c) {
 static bool unpack_model(GVariant *value, model *m) {
   g_autoptr(GVariant) core = NULL;
   g_autoptr(GVariant) levels = NULL;
-  g_variant_get(value, "(*^asss*)", &core, &m->programs, &m->llvm_version, &m->cpu, &levels);
+  g_autoptr(GVariant) trees = NULL;
+  g_variant_get(value, "(*^asss**)", &core, &m->programs, &m->llvm_version, &m->cpu, &levels,
+                &trees);
+  GArray *parts[] = {m->forest.roots, m->forest.nodes, m->forest.modifiers, m->forest.leaves};
+  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) unpack(trees, i, parts[i]);
   if (g_variant_get_size(core) != sizeof m->core || g_variant_n_children(levels) != LEVEL_TOP)
     return false;
   memcpy(&m->core, g_variant_get_data(core), sizeof m->core);
-  if (!core_is_valid(&m->core)) return false;
+  if (!core_is_valid(&m->core) || !forest_is_valid(&m->forest) ||
+      !m->forest.roots->len != !m->forest.modifiers->len)
+    return false;
   for (unsigned level = LEVEL_WARM; level < LEVEL_COUNT; level++) {
     unpack_level(levels, level - LEVEL_WARM, &m->levels[level]);
     if (!level_is_valid(&m->levels[level], (learner)m->core.learner)) return false;

@@ -5,12 +5,13 @@
 
 #include "core/level.h"
 #include "core/policy.h"
-#include "train/inputs.h"
+#include "train/forest.h"
 
 #define LEARNERS(X) \
   X(COST, "cost")   \
   X(SVM, "svm")     \
-  X(RULES, "rules")
+  X(RULES, "rules") \
+  X(FOREST, "forest")
 #define LEARNER_AS_ID(id, name) LEARNER_##id,
 typedef enum { LEARNERS(LEARNER_AS_ID) LEARNER_COUNT } learner;
 
@@ -54,7 +55,8 @@ typedef struct {
 typedef struct {
   member fixed;
   GArray *members; /* of member: the portfolio, the SVM's classes, or the plan that rules amend */
-  GArray *linears; /* of linear. cost: log compile ratio and slowdown for each member; svm: score */
+  GArray *linears; /* of linear. cost: log compile ratio and slowdown for each member; forest: the
+                      first; svm: score */
   GArray *filters; /* of step_filter */
   GArray *conditions;
 } level_model;
@@ -70,7 +72,8 @@ typedef struct {
 typedef struct {
   model_core core;
   level_model levels[LEVEL_COUNT]; /* the baseline's stays empty */
-  char **programs;                 /* that it was trained on */
+  forest forest;   /* for that learner: the slowdown of every member; otherwise empty */
+  char **programs; /* that it was trained on */
   char *llvm_version, *cpu;
   uint64_t identity; /* of its bytes; 0 unless decoded */
 } model;

@@ -17,6 +17,7 @@ situation situation_of(const model *m, const policy_query *query, double balance
   s.inputs = inputs_scale(inputs_derive(query->features), &core->derived);
   s.o2_compile_ms = exp(linear_value(&core->log_o2_compile, &s.inputs));
   if (core->learner == LEARNER_SVM) s.inputs = inputs_raw(query->features);
+  forest_predict(&m->forest, &s.inputs, s.slowdowns);
   return s;
 }
 
@@ -63,6 +64,11 @@ member situation_member(const situation *s, unsigned index, double *rank) {
     m.compile_ratio = exp(linear_value(&pair[0], &s->inputs));
     m.slowdown = linear_value(&pair[1], &s->inputs);
   }
+  if (s->model->core.learner == LEARNER_FOREST)
+    m.compile_ratio = exp(linear_value(&linears[index], &s->inputs));
+  const GArray *outputs = s->model->forest.modifiers;
+  for (unsigned o = 0; o < outputs->len; o++)
+    if (g_array_index(outputs, modifier, o) == m.modifier) m.slowdown = s->slowdowns[o];
   apply_filters(l, s->features, &m);
   *rank = s->model->core.learner == LEARNER_SVM ? -linear_value(&linears[index], &s->inputs)
                                                 : member_cost_ms(&m, s->o2_compile_ms, s->stake_ms);

@@ -10,7 +10,8 @@ typedef struct {
   const features *features;
   unsigned level; /* the query's, unless another balance moves it */
   double o2_compile_ms, stake_ms;
-  inputs inputs; /* those that the learner's linear functions take */
+  inputs inputs;                         /* those that the learner's linear functions take */
+  double slowdowns[FOREST_MOST_OUTPUTS]; /* that the forest predicts from them */
 } situation;
 
 situation situation_of(const model *m, const policy_query *query, double balance);

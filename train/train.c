@@ -10,8 +10,8 @@ static const double O2_COMPILE_LOG_MARGIN = 3;
 
 train_options train_default_options(void) {
   static const train_options defaults = {
-      .learner = LEARNER_COST,
-      .tradeoff = {.balance = 0.1, .hotness_exponent = 1},
+      .learner = LEARNER_FOREST,
+      .tradeoff = {.balance = 3, .hotness_exponent = 1},
       .seed = 1,
       .portfolio = 8,
       .shrinkage = 100,
@@ -67,8 +67,11 @@ static linear fit_o2_compile_time(const design *d) {
 }
 
 model *train_on_corpus(const archive *a, const corpus *c, const train_options *options) {
-  static void (*const learners[LEARNER_COUNT])(const lesson *, model *) = {
-      [LEARNER_COST] = learn_cost, [LEARNER_SVM] = learn_svm, [LEARNER_RULES] = learn_rules};
+  static void (*const learners[LEARNER_COUNT])(const lesson *,
+                                               model *) = {[LEARNER_COST] = learn_cost,
+                                                           [LEARNER_FOREST] = learn_cost,
+                                                           [LEARNER_SVM] = learn_svm,
+                                                           [LEARNER_RULES] = learn_rules};
   g_autoptr(survey) averages = survey_new(c);
   g_autoptr(design) d = design_new(c);
   const lesson l = {options, c, averages, d};

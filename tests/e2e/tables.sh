@@ -4,9 +4,10 @@
 source "$(dirname "$0")/../support/e2e.sh"
 
 # rows HEADER: the position, name and summary of each row of its table.
+# shellcheck disable=SC2016 # the backquotes are Markdown
 rows() { sed -n 's/^  X(.* "\([^"]*\)", *"\([^"]*\)").*/`\1` | \2 |/p' "$ROOT/core/$1" | awk '{ print "| " NR - 1 " | " $0 }'; }
-diff <(rows step.h) <(grep -E '^\| [0-9]+ \| `' "$ROOT/docs/steps.md")
-diff <(rows feature.h) <(grep -E '^\| [0-9]+ \| `' "$ROOT/docs/features.md")
+diff <(rows step.h) <(grep -E '^\| [0-9]+ \| .[a-z]' "$ROOT/docs/steps.md")
+diff <(rows feature.h) <(grep -E '^\| [0-9]+ \| .[a-z]' "$ROOT/docs/features.md")
 
 jitune explain 0x00100004000040b >explained
 expect_equal "$(awk '$2 == "kept" { printf "%s ", $3 }' explained)" "inferattrs lower-expect sroa.1 inline gvn codegen "

@@ -18,7 +18,7 @@ expect_contains "$(cat ranked.svm)" "nr_class $(head -n 1 ranked.level2.index)"
 awk -F'[ :]' '{ for (i = 3; i <= NF; i += 2) if ($i < 0 || $i > 1) exit 1 }' ranked.level2.data
 expect_equal "$(awk '{ print NF }' ranked.level2.scaling | xargs)" "1 71 71"
 
-for learner in cost svm rules; do
+for learner in forest cost svm rules; do
   jitune train a.archive --learner $learner -o $learner.model >summary
   jitune train a.archive --learner $learner -o again.model >/dev/null
   cmp $learner.model again.model

@@ -174,6 +174,7 @@ static void explanations_name_what_decided(void **state) {
   features vector = synthetic_features(random);
   vector.value[FEATURE_HAS_LOOPS] = vector.value[FEATURE_STRAIGHT_LOOP] = 0;
   const char *expected[] = {[LEARNER_COST] = "ahead of the next by",
+                            [LEARNER_FOREST] = "ahead of the next by",
                             [LEARNER_SVM] = "score",
                             [LEARNER_RULES] = "drop codegen: has_loops < 1"};
   for (learner kind = 0; kind < LEARNER_COUNT; kind++) {

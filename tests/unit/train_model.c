@@ -52,6 +52,9 @@ static void refuses_inconsistent_contents(void **state) {
   REFUSES(LEARNER_COST, l->fixed.modifier = ~(modifier)0);
   REFUSES(LEARNER_COST, g_array_set_size(l->linears, 1));
   REFUSES(LEARNER_COST, g_array_index(l->linears, linear, 0).weight[3] = NAN);
+  REFUSES(LEARNER_FOREST,
+          g_array_index(m->forest.nodes, forest_node, 0) = ((forest_node){0, 0, 1}));
+  REFUSES(LEARNER_FOREST, g_array_set_size(m->forest.leaves, 1));
   REFUSES(LEARNER_RULES, g_array_set_size(l->members, 0));
   REFUSES(LEARNER_RULES, g_array_index(l->filters, step_filter, 0).step = STEP_COUNT);
   REFUSES(LEARNER_RULES, g_array_index(l->filters, step_filter, 0).condition_count = 1000);
