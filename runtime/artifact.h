@@ -13,7 +13,8 @@ typedef struct {
   int loop;
   bool has_modifier; /* false for a plan that is no modifier, such as O3 */
   modifier modifier;
-  double slowdown; /* as predicted */
+  double slowdown;   /* as predicted */
+  double hotness_ms; /* that its plan was chosen for */
   double compile_ms;
   bool cached;
 } artifact;

@@ -149,6 +149,7 @@ static artifact *artifact_of(const mailbox *box) {
   a->has_modifier = box->report.has_modifier;
   a->modifier = chosen->modifier;
   a->slowdown = box->report.choice.slowdown;
+  a->hotness_ms = box->order.hotness_ms;
   a->compile_ms = box->report.compile_ms;
   return a;
 }

@@ -1,8 +1,6 @@
 #include "runtime/tier/ahead.h"
 
-#include <stdlib.h>
-
-static double LEAST_CHANCE_AT_ONCE = 0.7, LEAST_CHANCE = 0.1;
+static const double LEAST_CHANCE_AT_ONCE = 0.7, LEAST_CHANCE = 0.1;
 enum { MOST_AT_ONCE = 16 };
 
 typedef struct {
@@ -20,8 +18,6 @@ struct ahead {
 
 ahead *ahead_new(engine *e, bool probes, ahead_filter *wanted, void *context) {
   ahead *a = g_new(ahead, 1);
-  if (getenv("JT_ALONG")) LEAST_CHANCE_AT_ONCE = atof(getenv("JT_ALONG"));
-  if (getenv("JT_AHEAD")) LEAST_CHANCE = atof(getenv("JT_AHEAD"));
   *a = (ahead){e,
                probes,
                wanted,

@@ -3,7 +3,7 @@
 #include "core/level.h"
 
 /* The code, the functions in the order of their first calls, and the profile. */
-#define ARTIFACTS_TYPE "a(uuuuibtdday)"
+#define ARTIFACTS_TYPE "a(uuuuibtddday)"
 const sealed_format code_cache_format = {"cache entry", "JTCODE", 1,
                                          "(" ARTIFACTS_TYPE "au" PROFILE_TYPE ")"};
 
@@ -25,9 +25,9 @@ static artifact *decode(GVariant *value) {
   artifact *code = artifact_new();
   g_autoptr(GVariant) object = NULL;
   gboolean has_modifier = false;
-  g_variant_get(value, "(uuuuibtdd@ay)", &code->function, &code->loop_count, &code->counter_count,
+  g_variant_get(value, "(uuuuibtddd@ay)", &code->function, &code->loop_count, &code->counter_count,
                 &code->level, &code->loop, &has_modifier, &code->modifier, &code->slowdown,
-                &code->compile_ms, &object);
+                &code->hotness_ms, &code->compile_ms, &object);
   code->object = g_variant_get_data_as_bytes(object); /* it follows a double, so it is aligned */
   code->has_modifier = has_modifier;
   code->cached = true;
@@ -36,9 +36,9 @@ static artifact *decode(GVariant *value) {
 
 static void encode(GVariantBuilder *list, const artifact *code) {
   if (!code) return;
-  g_variant_builder_add(list, "(uuuuibtdd@ay)", code->function, code->loop_count,
+  g_variant_builder_add(list, "(uuuuibtddd@ay)", code->function, code->loop_count,
                         code->counter_count, code->level, code->loop, code->has_modifier,
-                        code->modifier, code->slowdown, code->compile_ms,
+                        code->modifier, code->slowdown, code->hotness_ms, code->compile_ms,
                         g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, code->object, TRUE));
 }
 

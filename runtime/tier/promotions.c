@@ -5,19 +5,26 @@
 #include "runtime/clock.h"
 #include "runtime/tier/on_stack.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A run is expected to last as long again as it has, and this much more. */
-static double GRACE_MS = 100;
-/* What compiling on an idle core costs the guest, in shared caches and in waiting for that core. */
-static double SPARE_CORE_COST = 0.1;
+static const double GRACE_MS = 100;
+/* What compiling on a spare core costs the guest. A step up from optimised code takes long, and
+ * keeps that core from code that is still in the baseline. */
+static const double SPARE_CORE_FIRST_COST = 0.15, SPARE_CORE_LATER_COST = 0.35;
+/* Code crawls until its first plan is compiled, and can move up later, so that plan and its imports
+ * are chosen as if for colder code. */
+static const double FIRST_PLAN_SHARE = 0.1, FIRST_IMPORTS_SHARE = 0.5;
+/* Much of a small function's time is the call, which only optimising its callers removes. */
+static const double SMALL_FUNCTION_GAIN = 0.5;
 /* What a level adds beyond its plan: more callees imported, and more counts to go by. */
 static const double GAIN_A_LEVEL = 0.03;
-static double FIRST_STEP = 0.2, IMPORT_STEP = 0.5, SMALL_GAIN = 0.2, LOOP_HOT = 800;
 static const double CHEAPEST_COMPILE_MS = 1;
-/* A loop this small goes straight to the top level, where it needs no way back. */
-static const double SMALL_LOOP = 400;
+/* A loop this small that calls nothing goes straight to the top level, where it needs no way back.
+ */
+static const double SMALL_LOOP = 400, SMALL_LOOP_HOTNESS_MS = 400;
+/* Within a level, code gets another plan only if it proves this much hotter than was thought. */
+static const double MUCH_HOTTER = 8;
 
 static const features *features_of(program *p, heat *h) {
   if (!h->features) {
@@ -45,33 +52,42 @@ static void offer(GArray *queue, const order *o, double saving_ms, double cost_m
   if (saving_ms > cost_ms) g_array_append_val(queue, ((promotion){*o, saving_ms / cost_ms}));
 }
 
-static void leave_baseline(engine *e, heat *h, double future_ms, double weight, GArray *queue) {
+static bool calls_within(const shape *s, int loop) {
+  for (unsigned i = 0; i < s->call_count; i++)
+    if (cfg_loop_contains(s->graph, loop, s->calls[i].block)) return true;
+  return false;
+}
+
+static void leave_baseline(engine *e, heat *h, double future_ms, GArray *queue) {
+  double weight = e->spare_core ? SPARE_CORE_FIRST_COST : 1, share = 1;
   int loop = NO_LOOP;
-  double share = 1;
   if (future_ms < weight * CHEAPEST_COMPILE_MS || !on_stack_choose(e, h, &loop, &share)) return;
-  order o = order_for(h, loop, future_ms / BASELINE_SLOWDOWN * FIRST_STEP);
-  o.hints.hotness_ms = future_ms / BASELINE_SLOWDOWN * IMPORT_STEP;
-  if (heat_is_small(e->program->symbols[h->function].shape)) future_ms *= SMALL_GAIN;
+  const shape *s = e->program->symbols[h->function].shape;
+  double hotness_ms = future_ms / BASELINE_SLOWDOWN;
+  bool final = loop != NO_LOOP && share * s->size < SMALL_LOOP && !calls_within(s, loop);
+  order o = order_for(
+      h, loop, final ? MAX(hotness_ms, SMALL_LOOP_HOTNESS_MS) : hotness_ms * FIRST_PLAN_SHARE);
+  o.hints.hotness_ms = hotness_ms * FIRST_IMPORTS_SHARE;
   policy_choice choice = predict(e, h, &o);
-  if (loop != NO_LOOP && share * h->features->value[FEATURE_INSTRUCTIONS] < SMALL_LOOP) {
-    o = order_for(h, loop, MAX(o.hotness_ms, LOOP_HOT));
-    o.hints.hotness_ms = future_ms / BASELINE_SLOWDOWN * IMPORT_STEP;
-    choice = predict(e, h, &o);
-  }
-  double compile_ms = MAX(CHEAPEST_COMPILE_MS, choice.compile_ms * share);
-  offer(queue, &o, future_ms * (1 - MIN(choice.slowdown / BASELINE_SLOWDOWN, 0.9)),
-        weight * compile_ms);
+  double gain = (1 - MIN(choice.slowdown / BASELINE_SLOWDOWN, 0.9)) *
+                (heat_is_small(s) ? SMALL_FUNCTION_GAIN : 1);
+  offer(queue, &o, future_ms * gain, weight * MAX(CHEAPEST_COMPILE_MS, choice.compile_ms * share));
 }
 
 /* On an idle core a dearer plan costs the guest less, which comes to the same as hotter code. */
-static void move_up(engine *e, heat *h, int loop, double future_ms, double weight, GArray *queue) {
+static void move_up(engine *e, heat *h, int loop, double future_ms, GArray *queue) {
+  double weight = e->spare_core ? SPARE_CORE_LATER_COST : 1, hotness_ms = future_ms / weight;
   const version *v = engine_version(e, h->function, loop);
-  if (!v->code || v->failed || level_for_hotness(future_ms / weight) <= v->code->level) return;
-  order o = order_for(h, loop, future_ms / weight);
+  if (!v->code || v->failed) return;
+  order o = order_for(h, loop, hotness_ms);
+  if (o.level < v->code->level ||
+      (o.level == v->code->level && hotness_ms < MUCH_HOTTER * v->code->hotness_ms))
+    return;
   policy_choice choice = predict(e, h, &o);
   double gain =
       MAX(0, 1 - choice.slowdown / v->code->slowdown) + GAIN_A_LEVEL * (o.level - v->code->level);
-  offer(queue, &o, future_ms * gain, weight * MAX(choice.compile_ms, v->code->compile_ms));
+  if (o.level > v->code->level || choice.plan.modifier != v->code->modifier)
+    offer(queue, &o, future_ms * gain, weight * MAX(choice.compile_ms, v->code->compile_ms));
 }
 
 /* A nest of loops that calls nothing runs long if it runs at all, and slowest in the baseline. */
@@ -103,26 +119,19 @@ static int by_profit(const void *left, const void *right) {
 
 void promotions_find(heat_map *map, const standing *earlier, GArray *queue) {
   engine *e = map->engine;
-  if (getenv("JT_IMP")) IMPORT_STEP = atof(getenv("JT_IMP"));
-  if (getenv("JT_SMALL")) SMALL_GAIN = atof(getenv("JT_SMALL"));
-  if (getenv("JT_FIRST")) FIRST_STEP = atof(getenv("JT_FIRST"));
-  if (getenv("JT_LOOP")) LOOP_HOT = atof(getenv("JT_LOOP"));
-  if (getenv("JT_GRACE")) GRACE_MS = atof(getenv("JT_GRACE"));
-  if (getenv("JT_SPARE")) SPARE_CORE_COST = atof(getenv("JT_SPARE"));
   double age_ms = wall_ms() - e->started_ms, horizon_ms = age_ms + GRACE_MS;
-  double weight = e->spare_core ? SPARE_CORE_COST : 1;
   g_array_set_size(queue, 0);
   for (unsigned i = 0; i < map->all->len; i++) {
     heat *h = map->all->pdata[i];
     if (e->functions[h->function].pending) continue;
     unsigned before = queue->len;
-    leave_baseline(e, h, MIN(h->baseline.rate, 1) * horizon_ms, weight, queue);
+    leave_baseline(e, h, MIN(h->baseline.rate, 1) * horizon_ms, queue);
     for (int loop = NO_LOOP; queue->len == before && loop < (int)h->loop_count; loop++) {
       double rate = h->optimised[1 + loop].rate;
       if (rate > 0)
-        move_up(e, h, loop, MAX(rate * horizon_ms, earlier[h->function].hotness_ms), weight, queue);
+        move_up(e, h, loop, MAX(rate * horizon_ms, earlier[h->function].hotness_ms), queue);
     }
   }
-  if (e->spare_core && workers_idle(e->workers) && !getenv("JT_NOSPEC")) speculate(map, queue);
+  if (e->spare_core && workers_idle(e->workers)) speculate(map, queue);
   g_array_sort(queue, by_profit);
 }
