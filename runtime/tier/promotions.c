@@ -24,7 +24,7 @@ static const double CHEAPEST_COMPILE_MS = 1;
  */
 static const double SMALL_LOOP = 400, SMALL_LOOP_HOTNESS_MS = 400;
 /* Within a level, code gets another plan only if it proves this much hotter than was thought. */
-static const double MUCH_HOTTER = 8;
+static const double MUCH_HOTTER = 4;
 
 static const features *features_of(program *p, heat *h) {
   if (!h->features) {
@@ -84,8 +84,8 @@ static void move_up(engine *e, heat *h, int loop, double future_ms, GArray *queu
       (o.level == v->code->level && hotness_ms < MUCH_HOTTER * v->code->hotness_ms))
     return;
   policy_choice choice = predict(e, h, &o);
-  double gain =
-      MAX(0, 1 - choice.slowdown / v->code->slowdown) + GAIN_A_LEVEL * (o.level - v->code->level);
+  double gain = MAX(0, 1 - choice.slowdown / v->code->slowdown) +
+                GAIN_A_LEVEL * MAX(1, o.level - v->code->level);
   if (o.level > v->code->level || choice.plan.modifier != v->code->modifier)
     offer(queue, &o, future_ms * gain, weight * MAX(choice.compile_ms, v->code->compile_ms));
 }
