@@ -63,7 +63,8 @@ static const struct {
     {STEP_UNROLL_FULL, "loop-unroll-full"},
     {CLOSE, NULL},
     {STEP_UNROLL_FULL, "sroa<modify-cfg>"},
-    {STEP_GVN, "vector-combine,mldst-motion<no-split-footer-bb>,gvn"},
+    /* -O2 runs a cut-down vector-combine here, which has no name; the full one changes more. */
+    {STEP_GVN, "mldst-motion<no-split-footer-bb>,gvn"},
     {STEP_SCCP, "sccp,bdce"},
     {STEP_COMBINE_4, COMBINE},
     {STEP_THREAD_2, "jump-threading,correlated-propagation"},

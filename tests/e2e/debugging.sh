@@ -25,7 +25,7 @@ expect_lacks "$(<message)" inner
 for options in "--plan O0" "--stress 1" "--stress 2"; do
   # shellcheck disable=SC2086 # several words
   expect_status 139 jitune run --backtrace $options crash.c 2>message
-  expect_equal "$(grep -oE 'SIGSEGV|inner|outer|main' message | xargs)" "SIGSEGV inner outer main"
+  expect_equal "$(grep -E '^(jitune:| +#)' message | grep -oE 'SIGSEGV|inner|outer|main' | xargs)" "SIGSEGV inner outer main"
 done
 echo 'int deeper(int n) { return deeper(n + 1) / 2; } int main(void) { return deeper(0); }' >overflow.c
 expect_status 139 jitune run --backtrace --plan O0 overflow.c 2>message

@@ -1,5 +1,5 @@
-// Goes wrong in the way that its argument names, but only under plans that keep sroa and drop
-// inlining. It stands in for a modifier that miscompiles.
+// Goes wrong in the way that its argument names, but only under plans that unroll loops but do not
+// inline. It stands in for a modifier that miscompiles.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,7 +7,8 @@
 static int is_known(int v) { return __builtin_constant_p(v); }
 
 __attribute__((noinline)) static unsigned fragile(unsigned v, const char *how) {
-  int local = 7;
+  int local = 0;
+  for (int i = 0; i < 3; i++) local += i;
   if (__builtin_constant_p(local) != (is_known(7) & is_known(8))) {
     if (strcmp(how, "crash") == 0) abort();
     for (volatile int hang = strcmp(how, "hang") == 0; hang;) continue;

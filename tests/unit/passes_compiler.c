@@ -44,7 +44,7 @@ static void all_ones_is_o2(void **state) {
     g_autoptr(GBytes) expected = object_new(*state, programs->pdata[i], o2);
     g_autoptr(GBytes) actual =
         object_new(*state, programs->pdata[i], plan_from_modifier(MODIFIER_O2));
-    assert_true(g_bytes_equal(expected, actual));
+    if (!g_bytes_equal(expected, actual)) fail_msg("program %u compiles differently", i);
   }
 }
 
