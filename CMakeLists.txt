@@ -41,12 +41,12 @@ jitune_folder(bench jitune_train)
 jitune_folder(passes jitune_core llvm)
 jitune_folder(features jitune_core llvm)
 jitune_folder(runtime jitune_passes jitune_features unwind guest_support)
-include(cmake/runtime.cmake)
 jitune_folder(collect jitune_runtime)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(jitune ${cli_sources})
 target_link_libraries(jitune PRIVATE jitune_collect jitune_train jitune_bench)
+include(cmake/runtime.cmake)
 
 include(CTest)
 if(BUILD_TESTING)
