@@ -12,7 +12,8 @@ static inline double clock_ms(clockid_t clock) {
 
 static inline double wall_ms(void) { return clock_ms(CLOCK_MONOTONIC); }
 
-/* Of this thread. While a CPU timer is set, the process's clock only moves with the kernel's tick. */
+/* Of this thread. While a CPU timer is set, the process's clock only moves with the kernel's tick.
+ */
 static inline double cpu_ms(void) { return clock_ms(CLOCK_THREAD_CPUTIME_ID); }
 static inline double process_cpu_ms(void) { return clock_ms(CLOCK_PROCESS_CPUTIME_ID); }
 

@@ -64,7 +64,7 @@ static void log_code(engine *e, const artifact *code, const code_object *linked,
                        .loop = code->loop != NO_LOOP,
                        .has_modifier = code->has_modifier,
                        .cached = code->cached,
-.direct = !code->object,
+                       .direct = !code->object,
                        .modifier = code->modifier,
                        .ms = ms,
                        .at_ms = wall_ms() - e->started_ms};

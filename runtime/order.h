@@ -10,7 +10,7 @@ typedef struct {
   uint32_t function;
   int loop; /* NO_LOOP for the whole function */
   unsigned level;
-  bool replaceable; /* for a loop: see continuation.h */
+  bool replaceable;  /* for a loop: see continuation.h */
   double hotness_ms; /* that the plan is chosen for */
   import_hints hints;
   bool has_modifier; /* otherwise the policy chooses */

@@ -17,7 +17,8 @@ static json_t *compilation_new(const engine *e, const compilation *made) {
       json_pack("{s:o, s:i, s:o, s:f, s:f, s:b, s:b, s:b}", "function",
                 text_new(engine_function_name(e, made->function)), "level", made->level, "modifier",
                 made->has_modifier ? json_sprintf(MODIFIER_FORMAT, made->modifier) : json_null(),
-                "ms", made->ms, "at_ms", made->at_ms, "loop", made->loop, "cached", made->cached, "direct", made->direct);
+                "ms", made->ms, "at_ms", made->at_ms, "loop", made->loop, "cached", made->cached,
+                "direct", made->direct);
   if (made->failure) json_object_set_new(entry, "cause", text_new(made->failure));
   return entry;
 }

@@ -2,6 +2,7 @@
 #include "runtime/direct/emitter.h"
 #include "runtime/load/constants.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { LARGEST_FRAME = 1 << 30 };
@@ -167,6 +168,7 @@ void block_finish(emitter *e) {
 }
 
 void result_in(emitter *e, LLVMValueRef instruction, int r) {
+  assert(r >= 0);
   value *result = e->owners[r] = value_state(e, instruction);
   result->known = true;
   result->base = r;

@@ -1,5 +1,6 @@
 #include "runtime/tier/profiles.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* A function with no name goes by its ordinal. */
@@ -14,6 +15,7 @@ static symbol *function_named(const program *p, const char *name) {
 }
 
 size_t profiles_apply(engine *e, GVariant *profile, standing *standings) {
+  assert(e->program->symbols);
   size_t matched = 0;
   for (size_t i = 0, n = g_variant_n_children(profile); i < n; i++) {
     profile_entry entry = profile_entry_at(profile, i);
