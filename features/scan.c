@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
   features result;
   LLVMValueRef root;
-  bool with_imports;
+  bool with_imports;          /* every body in the module is one */
+  GHashTable *imported_calls; /* otherwise, the calls to imports, or NULL */
   GHashTable *block_runs;
   double runs;               /* of the block being scanned */
   double run[FEATURE_COUNT]; /* the counts, weighted by that */
@@ -91,7 +92,8 @@ static void count_call(scan *s, LLVMValueRef call) {
   }
   if (callee == s->root) {
     count(s, FEATURE_RECURSIVE);
-  } else if (callee && s->with_imports && !LLVMIsDeclaration(callee)) {
+  } else if (s->imported_calls ? g_hash_table_contains(s->imported_calls, call)
+                               : callee && s->with_imports && !LLVMIsDeclaration(callee)) {
     count(s, FEATURE_IMPORTED_CALL);
     return;
   }
@@ -301,5 +303,12 @@ features features_of_unit(LLVMValueRef root, GHashTable *block_runs) {
   scan s = {.root = root, .with_imports = true, .block_runs = block_runs};
   FOR_EACH_FUNCTION (function, LLVMGetGlobalParent(root))
     if (!LLVMIsDeclaration(function)) count_body(&s, function);
+  return finish(&s);
+}
+
+features features_with_imports(LLVMValueRef root, const GPtrArray *imports, GHashTable *calls) {
+  scan s = {.root = root, .imported_calls = calls};
+  count_body(&s, root);
+  for (unsigned i = 0; i < imports->len; i++) count_body(&s, imports->pdata[i]);
   return finish(&s);
 }

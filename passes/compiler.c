@@ -2,9 +2,9 @@
 
 #include "core/pipeline.h"
 #include "passes/llvm_errors.h"
+#include "passes/run.h"
 
 #include <llvm-c/Support.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 
 enum { CODEGEN_LEVELS = 4 };
 
@@ -77,17 +77,7 @@ static LLVMTargetMachineRef machine_for(compiler *c, LLVMModuleRef module, const
 }
 
 bool compiler_run_passes(compiler *c, LLVMModuleRef module, const plan *p, GError **error) {
-  g_autofree char *passes = plan_passes_new(p);
-  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  /* As opt and clang do, from -O2 on. */
-  bool vectorize = p->codegen_level != 1;
-  LLVMPassBuilderOptionsSetLoopVectorization(options, vectorize);
-  LLVMPassBuilderOptionsSetSLPVectorization(options, vectorize);
-  g_auto(diagnostics) caught = {0};
-  diagnostics_catch(&caught, LLVMGetModuleContext(module));
-  LLVMErrorRef failure = LLVMRunPasses(module, passes, machine_for(c, module, p), options);
-  LLVMDisposePassBuilderOptions(options);
-  return llvm_succeeded(failure, error) && diagnostics_clean(&caught, error);
+  return passes_run(module, p, machine_for(c, module, p), error);
 }
 
 static void dispose_buffer(void *buffer) { LLVMDisposeMemoryBuffer(buffer); }
