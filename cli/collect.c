@@ -1,15 +1,16 @@
+#include "cli/shard_options.h"
 #include "cli/suite_options.h"
 #include "collect/round.h"
-#include "collect/sweep.h"
+#include "collect/shard.h"
 #include "core/duration.h"
 
 #include <stdio.h>
 #include <string.h>
 
 typedef struct {
-  char *output, *search, *budget, *horizon, *interval, **modifiers;
-  int seed, jobs, repeats, functions;
-  gboolean self_check;
+  char *output, *search, *budget, *horizon, *interval, *shard, **modifiers;
+  int seed, repeats, functions;
+  gboolean self_check, print_shards, merge;
 } collect_words;
 
 static bool parse_search(const collect_words *words, GArray *list, search_kind *kind,
@@ -40,13 +41,12 @@ static bool parse_ms(const char *text, const char *otherwise, double *ms, GError
 
 static bool parse_options(const collect_words *words, GArray *list, sweep_options *o,
                           GError **error) {
-  if (words->jobs < 1 || words->repeats < 1 || words->functions < 1)
-    return fail(error, "--jobs, --repeats and --functions must be at least 1");
+  if (words->repeats < 1 || words->functions < 1)
+    return fail(error, "--repeats and --functions must be at least 1");
   *o = (sweep_options){.session = {.search = {.seed = (uint32_t)words->seed, .list = list},
                                    .repeats = (unsigned)words->repeats,
                                    .most_functions = (unsigned)words->functions,
-                                   .self_check = words->self_check},
-                       .jobs = (unsigned)words->jobs};
+                                   .self_check = words->self_check}};
   if (!parse_search(words, list, &o->session.search.kind, error)) return false;
   bool classic =
       o->session.search.kind == SEARCH_RANDOM || o->session.search.kind == SEARCH_PROGRESSIVE;
@@ -56,7 +56,7 @@ static bool parse_options(const collect_words *words, GArray *list, sweep_option
                 error))
     return false;
   o->session.laboratory.horizon_ms = o->session.search.horizon_ms;
-  return words->output || words->self_check || fail(error, "name the archive with -o FILE");
+  return true;
 }
 
 static void print_self_check(const archive *results) {
@@ -73,29 +73,87 @@ static void print_self_check(const archive *results) {
   }
 }
 
-static bool collect(const suite *programs, const sweep_options *options, const char *path,
-                    GError **error) {
-  g_autofree char *cpu = sweep_cpu_new();
-  g_autoptr(archive) scratch = archive_new();
-  g_autoptr(archive_writer) writer = NULL;
-  if (!options->session.self_check && !(writer = archive_writer_new(path, cpu, error)))
-    return false;
-  archive *results = writer ? archive_writer_contents(writer) : scratch;
+static bool self_check(const suite *programs, const sweep_options *options, GError **error) {
+  g_autoptr(archive) results = archive_new();
   sweep_summary summary;
   progress *shown = progress_new("collect", options->budget_ms);
-  bool ok = sweep_run(programs, options, results, writer, shown, &summary, error);
+  bool ok = sweep_run(programs, options, results, NULL, shown, &summary, error);
   progress_free(shown);
-  if (ok && !writer) print_self_check(results);
-  if (ok && writer)
+  if (ok) print_self_check(results);
+  return ok;
+}
+
+static archive_writer *writer_new(const char *path, GError **error) {
+  g_autofree char *cpu = sweep_cpu_new();
+  return archive_writer_new(path, cpu, error);
+}
+
+static bool collect(const suite *programs, const sweep_options *options, const sharding *how,
+                    const char *path, GError **error) {
+  g_autoptr(archive_writer) writer = writer_new(path, error);
+  if (!writer) return false;
+  sweep_summary summary;
+  progress *shown = progress_new("collect", options->budget_ms);
+  bool ok = gather(programs, options, how, writer, shown, &summary, error);
+  progress_free(shown);
+  if (ok)
     printf("%s%zu experiments (%zu failed), %.0f a minute; %s now holds %u\n",
            summary.interrupted ? "interrupted after " : "", summary.experiments, summary.failed,
-           (double)summary.experiments * 60000 / summary.elapsed_ms, path, results->records->len);
+           (double)summary.experiments * 60000 / summary.elapsed_ms, path,
+           archive_writer_contents(writer)->records->len);
   return ok;
+}
+
+static bool print_shards(const suite *programs, const sweep_options *options, const sharding *how,
+                         const char *path, GError **error) {
+  g_autoptr(archive_writer) writer = writer_new(path, error);
+  g_auto(GStrv) commands =
+      writer ? gather_commands_new(programs, options, how, writer, error) : NULL;
+  if (!commands) return false;
+  for (char **command = commands; *command; command++) puts(*command);
+  g_autofree char *quoted = g_shell_quote(path);
+  fprintf(stderr, "shards to run: %u; then: jitune collect --merge -o %s\n",
+          g_strv_length(commands), quoted);
+  return true;
+}
+
+static bool run_shard(const char *path, const char *word, GError **error) {
+  unsigned number = 0;
+  if (!shard_number_parse("--shard", word, &number, error)) return false;
+  g_autoptr(shard_folder) folder = shard_folder_new(path, error);
+  return folder && shard_run(folder, number - 1, error);
+}
+
+static bool merge(const char *path, char **others, GError **error) {
+  if (!*others && !g_file_test(path, G_FILE_TEST_EXISTS))
+    return fail(error, "%s: no such archive, and none to merge into it", path);
+  g_autoptr(archive_writer) writer = writer_new(path, error);
+  if (!writer) return false;
+  const GArray *records = archive_writer_contents(writer)->records;
+  unsigned before = records->len, unfinished = 0;
+  if (!gather_merge(writer, (const char *const *)others, &unfinished, error)) return false;
+  printf("%u new experiments; %s now holds %u\n", records->len - before, path, records->len);
+  if (unfinished)
+    fprintf(stderr, "warning: unfinished shards: %u; run them, and merge again\n", unfinished);
+  return true;
+}
+
+static bool check_mode(const collect_words *words, const shard_options *where,
+                       const command_line *line, GError **error) {
+  if (words->self_check + words->print_shards + words->merge + (words->shard != NULL) > 1)
+    return fail(error, "give only one of --self-check, --print-shards, --shard and --merge");
+  if (where->executor && (words->print_shards || words->self_check))
+    return fail(error, "--executor goes with neither --print-shards nor --self-check");
+  if (words->shard && line->operands[0])
+    return fail(error, "--shard runs a part of a sweep that is set up already, and takes no "
+                       "program; --shards splits a sweep");
+  return words->output || words->self_check || fail(error, "name the archive with -o FILE");
 }
 
 bool command_collect(char **argv, GError **error) {
   g_auto(suite_options) which = {0};
-  collect_words words = {.seed = 1, .jobs = 1, .repeats = 3, .functions = 200};
+  g_auto(shard_options) where = {0};
+  collect_words words = {.seed = 1, .repeats = 3, .functions = 200};
   const GOptionEntry options[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &words.output, "The archive to make or continue",
        "FILE"},
@@ -105,7 +163,6 @@ bool command_collect(char **argv, GError **error) {
        "Try these on every function", "0xHEX,..."},
       {"budget", 0, 0, G_OPTION_ARG_FILENAME, &words.budget, "How long to go on (1m)", "DURATION"},
       {"seed", 0, 0, G_OPTION_ARG_INT, &words.seed, "Of the search (1)", "N"},
-      {"jobs", 'j', 0, G_OPTION_ARG_INT, &words.jobs, "Programs at a time (1)", "N"},
       {"repeats", 0, 0, G_OPTION_ARG_INT, &words.repeats,
        "Times that each measurement is made; the fastest counts (3)", "N"},
       {"functions", 0, 0, G_OPTION_ARG_INT, &words.functions,
@@ -117,6 +174,13 @@ bool command_collect(char **argv, GError **error) {
        "DURATION"},
       {"self-check", 0, 0, G_OPTION_ARG_NONE, &words.self_check,
        "Only show how well identical and slowed code are told apart", NULL},
+      SHARD_OPTIONS(where),
+      {"print-shards", 0, 0, G_OPTION_ARG_NONE, &words.print_shards,
+       "Only print a command for each unfinished shard, as for GNU parallel", NULL},
+      {"shard", 0, 0, G_OPTION_ARG_FILENAME, &words.shard,
+       "Run or resume one shard of the archive's sweep", "N"},
+      {"merge", 0, 0, G_OPTION_ARG_NONE, &words.merge,
+       "Only add the archive's shards to it, and any archives given as FILE...", NULL},
       SUITE_OPTIONS(which),
       {0}};
   const command_syntax syntax = {
@@ -128,8 +192,15 @@ bool command_collect(char **argv, GError **error) {
   g_auto(command_line) line = {0};
   g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(modifier));
   sweep_options parsed;
-  if (!command_parse(&syntax, argv, &line, error) || !parse_options(&words, list, &parsed, error))
+  if (!command_parse(&syntax, argv, &line, error) || !check_mode(&words, &where, &line, error))
+    return false;
+  if (words.shard) return run_shard(words.output, words.shard, error);
+  if (words.merge) return merge(words.output, line.operands, error);
+  if (!parse_options(&words, list, &parsed, error) || !shard_options_parse(&where, &parsed, error))
     return false;
   g_autoptr(suite) programs = suite_from_options(&which, &line, error);
-  return programs && collect(programs, &parsed, words.output, error);
+  if (!programs) return false;
+  if (words.self_check) return self_check(programs, &parsed, error);
+  return (words.print_shards ? print_shards : collect)(programs, &parsed, &where.sharding,
+                                                       words.output, error);
 }

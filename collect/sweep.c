@@ -1,9 +1,9 @@
 #include "collect/sweep.h"
 
+#include "collect/interrupt.h"
 #include "runtime/clock.h"
 
 #include <poll.h>
-#include <signal.h>
 #include <string.h>
 
 /* Setting a program up is repeated for each session, but code and memory pile up within one. */
@@ -22,16 +22,14 @@ typedef struct {
 typedef struct {
   const sweep_options *options;
   archive *results;
-  archive_writer *writer;
+  round_keeper keeper;
   progress *shown;
   sweep_summary *summary;
   entrant *entrants;
   unsigned count, running, failures;
+  uint32_t next_run;
   double deadline_ms;
 } sweep;
-
-static volatile sig_atomic_t interrupted;
-static void note_interrupt(int number) { interrupted = number; }
 
 char *sweep_cpu_new(void) {
   char *name = LLVMGetHostCPUName(), *copy = g_strdup(name);
@@ -43,10 +41,24 @@ static size_t rounds_of(const archive *a, const char *program, search_kind kind)
   size_t rounds = 0;
   for (size_t i = 0; i < a->records->len; i++) {
     const record *r = archive_record(a, i);
-    if (i == 0 || r->run != r[-1].run)
+    if (i == 0 || r->run != r[-1].run || r->shard != r[-1].shard)
       rounds += r->search == kind && strcmp(archive_string(a, r->program), program) == 0;
   }
   return rounds;
+}
+
+/* Merged shards leave the highest number anywhere, not at the end. */
+static uint32_t first_free_run(const archive *a) {
+  uint32_t run = 0;
+  for (size_t i = 0; i < a->records->len; i++) run = MAX(run, archive_record(a, i)->run + 1);
+  return run;
+}
+
+void sweep_summary_add(sweep_summary *summary, const archive *results, size_t first) {
+  for (size_t i = first; i < results->records->len; i++) {
+    summary->experiments++;
+    summary->failed += archive_record(results, i)->outcome != OUTCOME_OK;
+  }
 }
 
 /* Programs take turns, starting with the one that an interrupted sweep did least for. */
@@ -74,14 +86,15 @@ static int free_lane(const sweep *s) {
   return lane;
 }
 
-static bool start_sessions(sweep *s, GError **error) {
+static bool start_sessions(sweep *s, double now_ms, GError **error) {
   unsigned waiting = 0;
   for (entrant *e; s->running < s->options->jobs && (e = next_entrant(s, &waiting));) {
-    double left_ms = s->deadline_ms - wall_ms();
+    double left_ms = s->deadline_ms - now_ms;
     if (left_ms <= 0) break;
     double share_ms = MIN(left_ms, left_ms * s->options->jobs / (waiting + s->running));
     session_options options = s->options->session;
-    options.laboratory.lane = e->lane = free_lane(s);
+    e->lane = free_lane(s);
+    options.laboratory.lane += e->lane;
     if (!session_start(&e->session, e->job, &options, s->results,
                        wall_ms() + MIN(share_ms, LONGEST_SESSION_MS), error))
       return false;
@@ -97,11 +110,11 @@ static bool take_event(sweep *s, entrant *e, GError **error) {
   session_event event = session_read(&e->session, e->job, s->results, &cause);
   if (event == SESSION_ROUND) {
     e->rounds++;
-    for (size_t i = before; i < s->results->records->len; i++) {
-      s->summary->experiments++;
-      s->summary->failed += archive_record(s->results, i)->outcome != OUTCOME_OK;
-    }
-    return !s->writer || archive_writer_commit(s->writer, error);
+    for (size_t i = before; i < s->results->records->len; i++)
+      archive_record(s->results, i)->run = s->next_run;
+    s->next_run++;
+    sweep_summary_add(s->summary, s->results, before);
+    return s->keeper.keep(s->keeper.context, s->results, before, error);
   }
   s->running--;
   e->finished = event != SESSION_ENDED;
@@ -123,38 +136,48 @@ static bool await_events(sweep *s, GError **error) {
   return true;
 }
 
-bool sweep_run(const suite *programs, const sweep_options *options, archive *results,
-               archive_writer *writer, progress *shown, sweep_summary *summary, GError **error) {
+bool sweep_run_keeping(const suite *programs, const sweep_options *options, archive *results,
+                       round_keeper keeper, progress *shown, sweep_summary *summary,
+                       GError **error) {
   double start_ms = wall_ms();
   g_autofree entrant *entrants = g_new0(entrant, suite_count(programs));
-  sweep s = {options,
-             results,
-             writer,
-             shown,
-             summary,
-             entrants,
-             suite_count(programs),
-             0,
-             0,
-             start_ms + options->budget_ms};
+  sweep s = {.options = options,
+             .results = results,
+             .keeper = keeper,
+             .shown = shown,
+             .summary = summary,
+             .entrants = entrants,
+             .count = suite_count(programs),
+             .next_run = first_free_run(results),
+             .deadline_ms = start_ms + options->budget_ms};
   for (unsigned i = 0; i < s.count; i++) {
     entrants[i].job = suite_job(programs, i);
     entrants[i].rounds = rounds_of(results, entrants[i].job->name, options->session.search.kind);
   }
   *summary = (sweep_summary){0};
-  interrupted = 0;
-  sighandler_t on_interrupt = signal(SIGINT, note_interrupt),
-               on_terminate = signal(SIGTERM, note_interrupt);
+  interrupt_handlers earlier = interrupt_catch();
   bool ok = true;
-  while (ok && !interrupted && (ok = start_sessions(&s, error)) && s.running) {
+  for (double now_ms = start_ms;
+       ok && !interrupt_came() && (ok = start_sessions(&s, now_ms, error)) && s.running;
+       now_ms = wall_ms()) {
     ok = await_events(&s, error);
     progress_update(shown, MIN(wall_ms() - start_ms, options->budget_ms), "%zu experiments",
                     summary->experiments);
   }
   for (unsigned i = 0; i < s.count; i++) session_kill(&entrants[i].session);
-  signal(SIGINT, on_interrupt);
-  signal(SIGTERM, on_terminate);
+  interrupt_release(earlier);
   summary->elapsed_ms = wall_ms() - start_ms;
-  summary->interrupted = interrupted;
+  summary->interrupted = interrupt_came();
   return ok;
+}
+
+static bool commit(void *writer, const archive *results, size_t first, GError **error) {
+  (void)results, (void)first;
+  return !writer || archive_writer_commit(writer, error);
+}
+
+bool sweep_run(const suite *programs, const sweep_options *options, archive *results,
+               archive_writer *writer, progress *shown, sweep_summary *summary, GError **error) {
+  return sweep_run_keeping(programs, options, results, (round_keeper){commit, writer}, shown,
+                           summary, error);
 }

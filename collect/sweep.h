@@ -8,9 +8,9 @@
 #include "core/suite.h"
 
 typedef struct {
-  session_options session;
+  session_options session; /* shard_folder.c hands these to other processes, field by field */
   double budget_ms;
-  unsigned jobs; /* programs at a time */
+  unsigned jobs; /* programs at a time; their lanes count from the session's */
 } sweep_options;
 
 typedef struct {
@@ -23,6 +23,20 @@ typedef struct {
  * it early. A program that fails is reported and left out, and the sweep fails if all do. */
 bool sweep_run(const suite *programs, const sweep_options *options, archive *results,
                archive_writer *writer, progress *shown, sweep_summary *summary, GError **error);
+
+/* Is told of each round, whose records are those from index `first` on. */
+typedef struct {
+  bool (*keep)(void *context, const archive *results, size_t first, GError **error);
+  void *context;
+} round_keeper;
+
+/* Like sweep_run, for a caller that stores the rounds in its own way. */
+bool sweep_run_keeping(const suite *programs, const sweep_options *options, archive *results,
+                       round_keeper keeper, progress *shown, sweep_summary *summary,
+                       GError **error);
+
+/* Counts the records from index `first` on. */
+void sweep_summary_add(sweep_summary *summary, const archive *results, size_t first);
 
 /* The name of this machine's CPU, for an archive's header. Free with g_free. */
 char *sweep_cpu_new(void);

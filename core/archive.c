@@ -288,6 +288,16 @@ void archive_writer_free(archive_writer *w) {
 
 archive *archive_writer_contents(archive_writer *w) { return w->contents; }
 
+const char *archive_writer_path(const archive_writer *w) { return w->path; }
+
+bool archive_is_locked(const char *path) {
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return false;
+  bool locked = flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  close(file);
+  return locked;
+}
+
 bool archive_writer_commit(archive_writer *w, GError **error) {
   const archive *a = w->contents;
   size_t string_count = a->strings->len - w->committed_strings;

@@ -43,3 +43,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(archive_writer, archive_writer_free)
 /* What the file holds; add records and strings to it, then commit. */
 archive *archive_writer_contents(archive_writer *w);
 bool archive_writer_commit(archive_writer *w, GError **error);
+
+const char *archive_writer_path(const archive_writer *w);
+
+/* Whether a writer has the file open now. */
+bool archive_is_locked(const char *path);
