@@ -20,6 +20,12 @@ GBytes *sealed_encode(const sealed_format *format, GVariant *value) {
   return g_bytes_new_take(h, sizeof *h + size);
 }
 
+uint64_t sealed_version(GBytes *bytes) {
+  header h = {0};
+  if (g_bytes_get_size(bytes) >= sizeof h) memcpy(&h, g_bytes_get_data(bytes, NULL), sizeof h);
+  return h.version;
+}
+
 static bool check(const sealed_format *format, const char *data, size_t size, const char *name,
                   GError **error) {
   header h;

@@ -16,6 +16,9 @@ typedef struct {
 /* Consumes a floating `value`. */
 GBytes *sealed_encode(const sealed_format *format, GVariant *value);
 
+/* The version that the bytes claim to have, or 0. */
+uint64_t sealed_version(GBytes *bytes);
+
 /* The value shares the bytes, without copying them. `name` is for messages. */
 GVariant *sealed_decode(const sealed_format *format, GBytes *bytes, const char *name,
                         GError **error);

@@ -37,6 +37,27 @@ static void append_filter(GString *out, const level_model *l, const step_filter 
                          f->condition_count ? "otherwise" : "always");
 }
 
+static void append_pin(GString *out, const pin *p) {
+  if (p->plan.passes)
+    g_string_append_printf(out, "an ordered plan, compile time %.2f, run time %.3f of -O3's\n",
+                           p->compile_ratio, p->slowdown);
+  else
+    g_string_append_printf(out, MODIFIER_FORMAT "  compile time %.2f, run time %.3f\n",
+                           p->plan.modifier, p->compile_ratio, p->slowdown);
+}
+
+static void append_pinned_functions(GString *out, const pins *all) {
+  if (all->all->len) g_string_append(out, "pinned:\n");
+  for (unsigned i = 0, count = 0; i < all->all->len; i += count) {
+    const pin *p = pins_named(all, pins_at(all, i)->function, &count);
+    g_string_append_printf(out, "  %s: ", *p->function ? p->function : "all other functions");
+    if (count == 1)
+      append_pin(out, p);
+    else
+      g_string_append_printf(out, "%u plans\n", count);
+  }
+}
+
 char *model_summary_new(const model *m) {
   const model_core *core = &m->core;
   g_autofree char *programs = g_strjoinv(", ", m->programs);
@@ -60,6 +81,7 @@ char *model_summary_new(const model *m) {
     for (unsigned i = 0; i < l->filters->len; i++)
       append_filter(out, l, &g_array_index(l->filters, step_filter, i));
   }
+  append_pinned_functions(out, &m->pins);
   return g_string_free(out, FALSE);
 }
 
@@ -115,6 +137,12 @@ static void append_decision(GString *out, const situation *s, const step_filter 
 
 char *model_explanation_new(const model *m, const policy_query *query, double balance) {
   situation s = situation_of(m, query, balance);
+  const pin *pinned = situation_pin(&s, query->function);
+  if (pinned) {
+    GString *out = g_string_new("  * pinned: ");
+    append_pin(out, pinned);
+    return g_string_free(out, FALSE);
+  }
   const level_model *l = &m->levels[s.level];
   g_autofree ranked *order = g_new0(ranked, l->members->len);
   for (unsigned i = 0; i < l->members->len; i++) {

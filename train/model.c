@@ -14,8 +14,9 @@
 #define CONDITION_TYPE "(qqyy)"
 #define NODE_TYPE "(uud)"
 #define LEVEL_TYPE "(" MEMBER_TYPE "a" MEMBER_TYPE "ada" FILTER_TYPE "a" CONDITION_TYPE ")"
-static const sealed_format FORMAT = {"model", "JITUNEM", 1,
-                                     "(atasssa" LEVEL_TYPE "(aua" NODE_TYPE "ataq))"};
+#define LEARNED_TYPE "(atasssa" LEVEL_TYPE "(aua" NODE_TYPE "ataq))"
+static const sealed_format WITHOUT_PINS = {"model", "JITUNEM", 1, LEARNED_TYPE};
+static const sealed_format WITH_PINS = {"model", "JITUNEM", 2, "(" LEARNED_TYPE PINS_TYPE ")"};
 
 /* No sum of products of such numbers overflows. */
 static const double LARGEST_NUMBER = 1e30;
@@ -43,6 +44,7 @@ double tradeoff_stake_ms(tradeoff t, double hotness_ms) {
 model *model_new(void) {
   model *m = g_new0(model, 1);
   forest_init(&m->forest);
+  pins_init(&m->pins);
   for (level_model *l = m->levels; l < m->levels + LEVEL_COUNT; l++) {
     l->members = g_array_new(FALSE, TRUE, sizeof(member));
     l->linears = g_array_new(FALSE, TRUE, sizeof(linear));
@@ -61,6 +63,7 @@ void model_free(model *m) {
     g_array_unref(l->conditions);
   }
   forest_clear(&m->forest);
+  pins_clear(&m->pins);
   g_strfreev(m->programs);
   g_free(m->llvm_version);
   g_free(m->cpu);
@@ -95,9 +98,11 @@ GBytes *model_encode(const model *m) {
                                   pack(NODE_TYPE, sizeof(forest_node), f->nodes),
                                   pack("t", sizeof(modifier), f->modifiers),
                                   pack("q", sizeof(uint16_t), f->leaves));
-  return sealed_encode(&FORMAT, g_variant_new("(******)", core, g_variant_builder_end(&programs),
-                                              text_new(m->llvm_version), text_new(m->cpu),
-                                              g_variant_builder_end(&levels), trees));
+  GVariant *learned =
+      g_variant_new("(******)", core, g_variant_builder_end(&programs), text_new(m->llvm_version),
+                    text_new(m->cpu), g_variant_builder_end(&levels), trees);
+  if (!m->pins.all->len) return sealed_encode(&WITHOUT_PINS, learned);
+  return sealed_encode(&WITH_PINS, g_variant_new("(**)", learned, pins_encode(&m->pins)));
 }
 
 static void unpack(GVariant *level, size_t child, GArray *array) {
@@ -186,11 +191,19 @@ static bool unpack_model(GVariant *value, model *m) {
   return true;
 }
 
+static bool unpack_pinned_model(GVariant *value, model *m) {
+  g_autoptr(GVariant) learned = g_variant_get_child_value(value, 0);
+  g_autoptr(GVariant) pinned = g_variant_get_child_value(value, 1);
+  return unpack_model(learned, m) && pins_decode(&m->pins, pinned);
+}
+
 model *model_decode(GBytes *bytes, const char *name, GError **error) {
-  g_autoptr(GVariant) value = sealed_decode(&FORMAT, bytes, name, error);
+  bool pinned = sealed_version(bytes) != WITHOUT_PINS.version;
+  g_autoptr(GVariant) value =
+      sealed_decode(pinned ? &WITH_PINS : &WITHOUT_PINS, bytes, name, error);
   if (!value) return NULL;
   g_autoptr(model) m = model_new();
-  if (!unpack_model(value, m)) {
+  if (!(pinned ? unpack_pinned_model : unpack_model)(value, m)) {
     error_set(error, "%s: the model is corrupt (inconsistent contents)", name);
     return NULL;
   }

@@ -6,6 +6,7 @@
 #include "core/level.h"
 #include "core/policy.h"
 #include "train/forest.h"
+#include "train/pins.h"
 
 #define LEARNERS(X) \
   X(COST, "cost")   \
@@ -72,7 +73,8 @@ typedef struct {
 typedef struct {
   model_core core;
   level_model levels[LEVEL_COUNT]; /* the baseline's stays empty */
-  forest forest;   /* for that learner: the slowdown of every member; otherwise empty */
+  forest forest; /* for that learner: the slowdown of every member; otherwise empty */
+  pins pins;
   char **programs; /* that it was trained on */
   char *llvm_version, *cpu;
   uint64_t identity; /* of its bytes; 0 unless decoded */

@@ -89,6 +89,20 @@ unsigned situation_best_member(const situation *s) {
   return best;
 }
 
+static double pin_cost_ms(const situation *s, const pin *p) {
+  return member_cost_ms(&(member){0, p->compile_ratio, p->slowdown}, s->o2_compile_ms, s->stake_ms);
+}
+
+const pin *situation_pin(const situation *s, const char *function) {
+  unsigned count = 0;
+  const pin *first = function ? pins_named(&s->model->pins, function, &count) : NULL;
+  if (!first) first = pins_named(&s->model->pins, PIN_OTHERS, &count);
+  const pin *best = first;
+  for (unsigned i = 1; first && i < count; i++)
+    if (pin_cost_ms(s, &first[i]) < pin_cost_ms(s, best)) best = &first[i];
+  return best;
+}
+
 static policy_choice choice_of(const situation *s, member m) {
   return (policy_choice){plan_from_modifier(m.modifier), s->o2_compile_ms * m.compile_ratio,
                          m.slowdown};
@@ -96,6 +110,8 @@ static policy_choice choice_of(const situation *s, member m) {
 
 policy_choice model_choose(const model *m, const policy_query *query, double balance) {
   situation s = situation_of(m, query, balance);
+  const pin *p = situation_pin(&s, query->function);
+  if (p) return (policy_choice){p->plan, s.o2_compile_ms * p->compile_ratio, p->slowdown};
   double rank = 0;
   return choice_of(&s, situation_member(&s, situation_best_member(&s), &rank));
 }

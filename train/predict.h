@@ -25,5 +25,9 @@ const condition *rules_match(const condition *rules, unsigned count, const featu
 const condition *filter_match(const level_model *l, const step_filter *f, const features *vector);
 bool filter_keeps(const level_model *l, const step_filter *f, const features *vector);
 
+/* The cheapest of the function's pins, or else of those for all others; NULL without any. */
+const pin *situation_pin(const situation *s, const char *function);
+
+/* A pin comes before any prediction. Its plan borrows from the model. */
 policy_choice model_choose(const model *m, const policy_query *query, double balance);
 policy_choice model_choose_fixed(const model *m, const policy_query *query, double balance);
