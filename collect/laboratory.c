@@ -6,6 +6,7 @@
 #include "runtime/crash_guard.h"
 #include "runtime/extract/facts.h"
 #include "runtime/tier/heat.h"
+#include "runtime/tier/profiles.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,30 +21,57 @@ static void enter_baseline(engine *e, uint32_t function) {
   if (engine_need_baseline(e, function, true)) engine_enter(e, function, 0);
 }
 
-candidate_code laboratory_compile(laboratory *lab, subject *s, modifier m) {
-  engine *e = lab->engine;
-  s->order.modifier = m;
-  workers_submit(e->workers, &s->order);
-  g_auto(order_result) result = {0};
-  for (uint32_t rings = the_channel()->doorbell; !workers_collect(e->workers, &result);
+static void *share(laboratory *lab, const void *data, size_t size) {
+  void *copy = arena_allocate(&lab->engine->program->space.tables, size, sizeof(void *));
+  if (!copy) crash_guard_trip("no room for more plans");
+  return memcpy(copy, data, size);
+}
+
+static const char *share_text(laboratory *lab, const char *text) {
+  return text ? share(lab, text, strlen(text) + 1) : NULL;
+}
+
+const plan *laboratory_order(laboratory *lab, const subject *s, const plan *p) {
+  plan *shared = share(lab, p, sizeof *p);
+  shared->passes = share_text(lab, p->passes);
+  shared->pass_options = share_text(lab, p->pass_options);
+  shared->backend_options = share_text(lab, p->backend_options);
+  order o = s->order;
+  o.plan = shared;
+  workers_submit(lab->engine->workers, &o);
+  return shared;
+}
+
+void laboratory_await(laboratory *lab, order_result *result) {
+  for (uint32_t rings = the_channel()->doorbell; !workers_collect(lab->engine->workers, result);
        rings = the_channel()->doorbell)
     futex_wait(&the_channel()->doorbell, rings, 20000000);
+}
+
+candidate_code laboratory_link(laboratory *lab, const artifact *code) {
+  const code_object *linked =
+      linker_link(lab->engine->linker, code->object, code->level, NO_LOOP, NULL, NULL);
+  size_t size = 0;
+  const void *bytes = g_bytes_get_data(code->object, &size);
+  return (candidate_code){linked ? linked->ranges[0].start : 0, XXH3_64bits(bytes, size),
+                          code->compile_ms};
+}
+
+candidate_code laboratory_compile(laboratory *lab, subject *s, const plan *p) {
+  laboratory_order(lab, s, p);
+  g_auto(order_result) result = {0};
+  laboratory_await(lab, &result);
   if (!result.code) return (candidate_code){0};
   s->features = result.report.features;
-  const code_object *linked =
-      linker_link(e->linker, result.code->object, s->order.level, NO_LOOP, NULL, NULL);
-  size_t size = 0;
-  const void *bytes = g_bytes_get_data(result.code->object, &size);
-  return (candidate_code){linked ? linked->ranges[0].start : 0, XXH3_64bits(bytes, size),
-                          result.code->compile_ms};
+  return laboratory_link(lab, result.code);
 }
 
 static bool wrap(laboratory *lab, subject *s) {
   engine *e = lab->engine;
   uint32_t function = s->order.function;
   /* A worker's first compilations pay for its page faults. */
-  if (lab->subjects->len < 2) laboratory_compile(lab, s, MODIFIER_O2);
-  s->reference = laboratory_compile(lab, s, MODIFIER_O2);
+  if (lab->subjects->len < 2) laboratory_compile(lab, s, &lab->reference);
+  s->reference = laboratory_compile(lab, s, &lab->reference);
   s->timed = arena_allocate(&e->program->space.tables, sizeof *s->timed, SPACE_GRANULE);
   if (!s->reference.address || !s->timed) return false;
   uintptr_t entry = s->reference.address;
@@ -82,10 +110,10 @@ static void choose_subjects(laboratory *lab, double horizon_ms) {
     double hotness_ms = ms[f] / total_ms * horizon_ms;
     if (!(hotness_ms >= LEAST_HOTNESS_MS)) continue;
     subject *s = lab->by_function[f] = g_new(subject, 1);
-    *s = (subject){.order = {f, NO_LOOP, level_for_hotness(hotness_ms),
-                             .hints = {.hotness_ms = hotness_ms}, .has_modifier = true},
-                   .name = engine_function_name(e, f),
-                   .measured = g_array_new(FALSE, FALSE, sizeof(record))};
+    *s = (subject){
+        .order = {f, NO_LOOP, level_for_hotness(hotness_ms), .hints = {.hotness_ms = hotness_ms}},
+        .name = engine_function_name(e, f),
+        .measured = g_array_new(FALSE, FALSE, sizeof(record))};
     slot->code = 0;
     stubs_point(e->stubs, f, 0);
   }
@@ -122,7 +150,7 @@ static bool run_references(laboratory *lab, GError **error) {
     ((subject *)lab->subjects->pdata[i])->timed->threshold = 0;
   if (!laboratory_run(lab, 0, true, &result, error)) return false;
   if (result != OUTCOME_OK)
-    return fail(error, "%s: under -O2 it does not end as it does unoptimised (%s)", lab->job->name,
+    return fail(error, "%s: optimised, it does not end as it does unoptimised (%s)", lab->job->name,
                 outcome_name(result));
   g_ptr_array_sort(lab->subjects, hottest_first);
   for (unsigned i = 0; i < lab->subjects->len; i++) {
@@ -133,10 +161,12 @@ static bool run_references(laboratory *lab, GError **error) {
 }
 
 laboratory *laboratory_open(const job *j, const laboratory_options *options, GError **error) {
-  const plan unused = plan_from_modifier(MODIFIER_O2); /* every order names its modifier */
+  const plan o2 = plan_from_modifier(MODIFIER_O2);
   engine *e = engine_open(j, &(engine_options){.sources = {.cache_folder = cache_folder_new()}},
-                          policy_new_constant(&unused), error);
+                          policy_new_constant(&o2), error);
   if (!e) return NULL;
+  if (options->compilers)
+    e->workers = workers_new(e->program, e->compiler, e->policy, options->compilers);
   channel_claim();
   for (facts_scan *scan = facts_scan_new(e->program); facts_scan_step(scan);) continue;
   timing_calibrate(options->interval_ms);
@@ -145,11 +175,14 @@ laboratory *laboratory_open(const job *j, const laboratory_options *options, GEr
                       .engine = e,
                       .job = j,
                       .lane = options->lane,
+                      .reference = options->reference ? *options->reference : o2,
                       .by_function = g_new0(subject *, e->program->function_count),
                       .subjects = g_ptr_array_new()};
   /* All in the baseline, for the right output and a profile of the whole run. */
   if (!trial_run(e, &lab->tiering, j, INFINITY, ANY_LANE, &lab->expected, error)) return NULL;
   lab->limit_ms = HANG_FACTOR * lab->expected.wall_ms + HANG_GRACE_MS;
   choose_subjects(lab, options->horizon_ms);
+  g_autofree standing *unused = g_new0(standing, e->program->function_count);
+  if (options->profile) profiles_apply(e, options->profile, unused);
   return run_references(lab, error) ? lab : NULL;
 }

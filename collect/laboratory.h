@@ -1,5 +1,5 @@
 /* laboratory.h: one program, set up for experiments: its hot functions are behind timing stubs,
- * each with -O2 code as its reference. Their profile is frozen, so all modifiers get the same unit.
+ * each with code to refer to. Their profile is frozen, so all plans get the same unit.
  */
 #pragma once
 
@@ -23,9 +23,12 @@ typedef struct {
 } subject;
 
 typedef struct {
-  double horizon_ms;  /* the length of the run that functions are compiled for */
-  double interval_ms; /* of one version's turn */
-  int lane;           /* differs among laboratories that work at the same time */
+  double horizon_ms;     /* the length of the run that functions are compiled for */
+  double interval_ms;    /* of one version's turn */
+  int lane;              /* differs among laboratories that work at the same time */
+  const plan *reference; /* NULL for -O2 */
+  GVariant *profile;     /* counts to use instead of a whole run's; may be NULL */
+  unsigned compilers;    /* that work at once; 0 leaves one core free */
 } laboratory_options;
 
 typedef struct {
@@ -37,13 +40,21 @@ typedef struct {
   trial expected;
   double limit_ms;
   int lane;
+  plan reference;
 } laboratory;
 
 /* Runs the program a few times. A process can hold one laboratory, and holds it to its end. */
 laboratory *laboratory_open(const job *j, const laboratory_options *options, GError **error);
 
 /* Compiles and links, and waits for that. */
-candidate_code laboratory_compile(laboratory *lab, subject *s, modifier m);
+candidate_code laboratory_compile(laboratory *lab, subject *s, const plan *p);
+
+/* The same in steps, for many plans at once. `result->order.plan` is what laboratory_order gave. */
+const plan *laboratory_order(laboratory *lab, const subject *s, const plan *p);
+void laboratory_await(laboratory *lab, order_result *result);
+
+/* Each call makes a new copy, at another address. */
+candidate_code laboratory_link(laboratory *lab, const artifact *code);
 
 /* Runs the program once, with each subject starting at that slot, or keeping to it if `pinned`. */
 bool laboratory_run(laboratory *lab, unsigned slot, bool pinned, outcome *result, GError **error);

@@ -100,9 +100,9 @@ static void fill_slots(laboratory *lab, subject *s, experiments *e, bool *in_slo
                        bool share_timings) {
   for (unsigned c = 0; c < e->count; c++) {
     record *r = &e->records[c];
-    candidate_code code = r->modifier == MODIFIER_O2 && share_timings
-                              ? s->reference
-                              : laboratory_compile(lab, s, r->modifier);
+    plan p = plan_from_modifier(r->modifier);
+    candidate_code code =
+        r->modifier == MODIFIER_O2 && share_timings ? s->reference : laboratory_compile(lab, s, &p);
     *r = (record){.modifier = r->modifier,
                   .code_hash = code.hash,
                   .compile_ns = (uint64_t)(code.compile_ms * 1e6),
@@ -162,19 +162,36 @@ static uint64_t program_ns_of(const laboratory *lab, const tally *tallies, unsig
   return total;
 }
 
-static bool measure(laboratory *lab, experiments *all, unsigned count, unsigned repeats,
-                    bool share_timings, GError **error) {
+static bool time_slots(laboratory *lab, experiments *all, const bool *in_slot, unsigned count,
+                       unsigned repeats, GError **error) {
   g_autofree tally *tallies = g_new0(tally, count);
-  g_autofree bool *in_slot = g_new0(bool, (size_t)count *TIMING_SLOTS);
-  for (size_t i = 0; i < count; i++)
-    fill_slots(lab, subject_at(lab, (unsigned)i), &all[i], in_slot + i * TIMING_SLOTS,
-               share_timings);
   if (!make_runs(lab, all, tallies, count, repeats, error)) return false;
   uint64_t program_ns = program_ns_of(lab, tallies, count);
   for (size_t i = 0; i < count; i++)
     fill_records(subject_at(lab, (unsigned)i), &all[i], &tallies[i], in_slot + i * TIMING_SLOTS,
                  program_ns);
   return true;
+}
+
+static bool measure(laboratory *lab, experiments *all, unsigned count, unsigned repeats,
+                    bool share_timings, GError **error) {
+  g_autofree bool *in_slot = g_new0(bool, (size_t)count *TIMING_SLOTS);
+  for (size_t i = 0; i < count; i++)
+    fill_slots(lab, subject_at(lab, (unsigned)i), &all[i], in_slot + i * TIMING_SLOTS,
+               share_timings);
+  return time_slots(lab, all, in_slot, count, repeats, error);
+}
+
+bool round_compare(laboratory *lab, const uint32_t (*code)[ROUND_CANDIDATES], experiments *all,
+                   unsigned count, unsigned repeats, GError **error) {
+  g_autofree bool *in_slot = g_new0(bool, (size_t)count *TIMING_SLOTS);
+  for (unsigned i = 0; i < count; i++) {
+    all[i] = (experiments){.count = ROUND_CANDIDATES};
+    for (unsigned c = 0; c < ROUND_CANDIDATES; c++)
+      if ((in_slot[i * TIMING_SLOTS + c + 1] = code[i][c]))
+        subject_at(lab, i)->timed->code[c + 1] = code[i][c];
+  }
+  return time_slots(lab, all, in_slot, count, repeats, error);
 }
 
 bool round_measure(laboratory *lab, experiments *all, unsigned count, unsigned repeats,

@@ -17,6 +17,11 @@ typedef struct {
 bool round_measure(laboratory *lab, experiments *all, unsigned count, unsigned repeats,
                    GError **error);
 
+/* Times code that the caller has linked: `code` has a row of addresses for each subject, with 0 for
+ * none. Only the records' times and outcomes mean anything. */
+bool round_compare(laboratory *lab, const uint32_t (*code)[ROUND_CANDIDATES], experiments *all,
+                   unsigned count, unsigned repeats, GError **error);
+
 /* Measures the method itself: each subject's first record is a second copy of its -O2 code, and the
  * next is that with ROUND_PLANTED_PERCENT of its time added. */
 enum { ROUND_PLANTED_PERCENT = 10 };

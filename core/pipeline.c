@@ -107,28 +107,58 @@ static const struct {
 
 enum { DEEPEST_GROUP = 4 };
 
-char *pipeline_passes_new(modifier m) {
+static void append_passes(GString *text, const char *passes) {
+  if (text->len && text->str[text->len - 1] != '(') g_string_append_c(text, ',');
+  g_string_append(text, passes);
+}
+
+static bool ends_step(size_t row) {
+  for (size_t later = row + 1; later < G_N_ELEMENTS(rows); later++)
+    if (rows[later].owner == rows[row].owner) return false;
+  return true;
+}
+
+char *pipeline_extended_new(modifier m, const char *const after[STEP_COUNT]) {
   GString *text = g_string_sized_new(2048);
   size_t group_start[DEEPEST_GROUP] = {0}, depth = 0;
   for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
     int owner = rows[i].owner;
-    if (owner < STEP_COUNT && !modifier_keeps(m, (step)owner)) continue;
-    bool first_in_group = text->len == 0 || text->str[text->len - 1] == '(';
     if (owner == CLOSE) {
       assert(depth > 0);
       depth--;
-      if (first_in_group)
+      if (text->str[text->len - 1] == '(')
         g_string_truncate(text, group_start[depth]);
       else
         g_string_append_c(text, ')');
       continue;
     }
     if (owner == OPEN) group_start[depth++] = text->len;
-    if (!first_in_group) g_string_append_c(text, ',');
-    g_string_append(text, rows[i].text);
+    if (owner >= STEP_COUNT || modifier_keeps(m, (step)owner)) append_passes(text, rows[i].text);
     if (owner == OPEN) g_string_append_c(text, '(');
+    if (owner < STEP_COUNT && after[owner] && ends_step(i)) append_passes(text, after[owner]);
   }
   return g_string_free(text, FALSE);
+}
+
+char *pipeline_passes_new(modifier m) {
+  static const char *const nothing[STEP_COUNT];
+  return pipeline_extended_new(m, nothing);
+}
+
+char *pipeline_step_new(step s) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  const char *groups[DEEPEST_GROUP + 1] = {"module"};
+  size_t depth = 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+    if (rows[i].owner == OPEN) groups[++depth] = rows[i].text;
+    if (rows[i].owner == CLOSE && depth) depth--;
+    if (rows[i].owner != (int)s) continue;
+    bool in_loop = g_str_has_prefix(groups[depth], "loop");
+    if (!in_loop && !g_str_has_prefix(groups[depth], "function")) return NULL;
+    g_autofree char *nested = g_strdup_printf("%s(%s)", groups[depth], rows[i].text);
+    append_passes(text, in_loop ? nested : rows[i].text);
+  }
+  return text->len ? g_strdup(text->str) : NULL;
 }
 
 #define DISABLE(option) "-disable-" option "=false", "-disable-" option "=true"

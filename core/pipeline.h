@@ -7,6 +7,13 @@
 /* The passes that the modifier keeps, as `opt -passes=` takes them. Free with g_free. */
 char *pipeline_passes_new(modifier m);
 
+/* Likewise, with further passes where each step ends, be it kept or not. `after` holds NULL, or
+ * passes of the same kind as the step's last. */
+char *pipeline_extended_new(modifier m, const char *const after[STEP_COUNT]);
+
+/* One step as function passes, to run it elsewhere; NULL for a step that has other passes. */
+char *pipeline_step_new(step s);
+
 /* A global LLVM option that switches part of a back-end step. Either value can follow the other. */
 typedef struct {
   step step;

@@ -25,13 +25,17 @@ bool plan_parse(const char *text, plan *result, GError **error) {
   static const char *const defaults[] = {NULL, "default<O1>", "default<O2>", "default<O3>"};
   if (text[0] == 'O' && text[1] >= '0' && text[1] <= '3' && !text[2]) {
     unsigned level = (unsigned)(text[1] - '0');
-    *result = (plan){defaults[level], level ? MODIFIER_O2 : MODIFIER_BASELINE, level};
+    *result = (plan){.passes = defaults[level],
+                     .modifier = level ? MODIFIER_O2 : MODIFIER_BASELINE,
+                     .codegen_level = level};
     return true;
   }
   if (g_str_has_prefix(text, "passes=")) {
     const char *passes = text + strlen("passes=");
     bool inlines = strstr(passes, "inline") || strstr(passes, "default<");
-    *result = (plan){passes, inlines ? MODIFIER_O2 : MODIFIER_O2 & ~STEP_BIT(STEP_INLINE), 2};
+    *result = (plan){.passes = passes,
+                     .modifier = inlines ? MODIFIER_O2 : MODIFIER_O2 & ~STEP_BIT(STEP_INLINE),
+                     .codegen_level = 2};
     return true;
   }
   if (!g_ascii_isdigit(text[0]))
@@ -55,6 +59,7 @@ char *plan_backend_options_new(const plan *p) {
   for (unsigned i = 0; i < backend_switch_count; i++)
     if (!modifier_keeps(p->modifier, backend_switches[i].step))
       g_string_append_printf(options, " %s", backend_switches[i].drop);
+  if (p->backend_options) g_string_append_printf(options, " %s", p->backend_options);
   return g_string_free(options, FALSE);
 }
 
@@ -62,6 +67,9 @@ bool plan_is_baseline(const plan *p) { return !p->passes && p->modifier == MODIF
 
 uint64_t plan_identity(const plan *p) {
   modifier effective = p->codegen_level ? p->modifier : p->modifier & ~MODIFIER_BACK_END;
-  uint64_t settings = effective | (uint64_t)p->codegen_level << STEP_COUNT;
-  return p->passes ? XXH3_64bits_withSeed(p->passes, strlen(p->passes), settings) : settings;
+  uint64_t identity = effective | (uint64_t)p->codegen_level << STEP_COUNT;
+  const char *texts[] = {p->passes, p->pass_options, p->backend_options};
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+    if (texts[i]) identity = XXH3_64bits_withSeed(texts[i], strlen(texts[i]), identity);
+  return identity;
 }

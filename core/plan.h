@@ -9,6 +9,8 @@ typedef struct {
   const char *passes;     /* borrowed; NULL where the modifier gives the passes */
   modifier modifier;      /* with `passes`, only the inlining and back-end bits count */
   unsigned codegen_level; /* LLVM's 0 to 3 */
+  /* Further LLVM options, as `opt` and `llc` take them, with spaces between; borrowed, or NULL. */
+  const char *pass_options, *backend_options;
 } plan;
 
 plan plan_from_modifier(modifier m);

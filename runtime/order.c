@@ -76,10 +76,11 @@ GBytes *order_compile(program *p, compiler *c, policy *chooser, const order *o,
               report->features.value[FEATURE_BLOCKS] > HUGE_UNIT_BLOCKS;
   plan fixed = plan_from_modifier(
       huge ? huge_unit_steps(&report->features, p->symbols[o->function].shape) : o->modifier);
+  if (o->plan && !huge) fixed = *o->plan;
   policy_query query = {&report->features, o->level, o->hotness_ms,
-                        ir_name(p->symbols[o->function].value)};
-  report->choice = huge || o->has_modifier ? policy_estimate(&fixed, &report->features)
-                                           : chooser->choose(chooser, &query);
+                        program_link_name(p->symbols[o->function].value)};
+  report->choice = huge || o->has_modifier || o->plan ? policy_estimate(&fixed, &report->features)
+                                                      : chooser->choose(chooser, &query);
   const plan *chosen = &report->choice.plan;
   report->has_modifier = !chosen->passes || strcmp(chosen->passes, "default<O2>") == 0;
   GBytes *object = order_unit_compile(&extracted, c, chosen, error);

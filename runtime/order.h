@@ -15,6 +15,7 @@ typedef struct {
   import_hints hints;
   bool has_modifier; /* otherwise the policy chooses */
   modifier modifier;
+  const plan *plan;             /* or NULL; it lies in the shared tables, and overrides both */
   const int32_t *frame_offsets; /* for a loop: those of its slot */
 } order;
 
