@@ -40,6 +40,7 @@ set_source_files_properties(train/embedded.S PROPERTIES OBJECT_DEPENDS
 jitune_folder(bench jitune_train)
 jitune_folder(passes jitune_core llvm)
 jitune_folder(features jitune_core llvm)
+jitune_folder(library jitune_passes jitune_features jitune_train)
 jitune_folder(runtime jitune_passes jitune_features unwind guest_support)
 jitune_folder(collect jitune_runtime)
 
@@ -47,6 +48,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(jitune ${cli_sources})
 target_link_libraries(jitune PRIVATE jitune_collect jitune_train jitune_bench)
 include(cmake/runtime.cmake)
+include(cmake/library.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -21,6 +21,7 @@ llvm_config(LLVM_INCLUDE_DIR --includedir)
 llvm_config(LLVM_BIN_DIR --bindir)
 llvm_config(LLVM_LIBRARIES --link-static --libfiles orcjit native passes irreader bitreader
             bitwriter linker)
+llvm_config(LLVM_SHARED_LIBRARY --link-shared --libfiles)
 pkg_check_modules(GLIB REQUIRED glib-2.0)
 
 dependency(glib INCLUDE ${GLIB_INCLUDE_DIRS} LINK -l:libglib-2.0.a -l:libpcre2-8.a m)
