@@ -49,6 +49,7 @@ add_executable(jitune ${cli_sources})
 target_link_libraries(jitune PRIVATE jitune_collect jitune_train jitune_bench)
 include(cmake/runtime.cmake)
 include(cmake/library.cmake)
+include(cmake/install.cmake)
 
 include(CTest)
 if(BUILD_TESTING)
