@@ -10,7 +10,11 @@ typedef struct {
   bool logarithmic;
 } chart_axis;
 
-typedef enum { CHART_DOTS, CHART_FAINT_DOTS, CHART_STEPS } chart_style;
+/* In the order of drawing. Bars run from each odd point to the next. */
+typedef enum { CHART_BARS, CHART_STEPS, CHART_FAINT_DOTS, CHART_DOTS, CHART_STYLES } chart_style;
+
+/* Colours count from 0, and repeat. */
+enum { CHART_GREY = -1, CHART_INK = -2 };
 
 typedef struct chart chart;
 
@@ -18,13 +22,17 @@ chart *chart_new(chart_axis x, chart_axis y);
 void chart_free(chart *c);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(chart, chart_free)
 
-/* Starts the series that later points join. The chart borrows its name. */
-void chart_add_series(chart *c, const char *name, chart_style style);
+/* Starts the series that later points join. The chart borrows its name, which is NULL for a series
+ * that the legend leaves out. */
+void chart_add_series(chart *c, const char *name, chart_style style, int colour);
 
-/* The name shows beside a dot, or on pointing at a faint one. It may be NULL. */
+/* Makes the vertical axis a list of names, from the top down. Returns this one's y. */
+double chart_add_row(chart *c, const char *name);
+
+/* The name shows beside a full dot, or on pointing at a faint one or a bar. It may be NULL. */
 void chart_add_point(chart *c, double x, double y, const char *name);
 
-/* Adds a line through those points of the last series that no other beats on both axes. */
+/* Adds a line through those full dots that no other beats on both axes. */
 void chart_add_pareto_front(chart *c);
 
 void chart_append(const chart *c, GString *page);

@@ -1,8 +1,9 @@
 #include "bench/html.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { BAR_PIXELS = 90 };
+enum { BAR_PIXELS = 90, LONG_NAME = 24 };
 
 static const char head[] =
     "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
@@ -17,16 +18,19 @@ static const char head[] =
     "h3{margin:1.6em 0 .2em}p{color:var(--dim);margin:.3em 0 .7em}\n"
     ".chart{width:100%;font-size:13px}.chart text{fill:var(--dim)}\n"
     ".chart .label{fill:var(--ink);stroke:var(--paper);stroke-width:3;paint-order:stroke}\n"
-    ".grid{stroke:var(--rule)}.key{margin-right:1.3em;display:inline-block}\n"
+    ".grid{stroke:var(--rule)}.leader{stroke:var(--dim)}\n"
+    ".legend{text-align:center}.legend span{margin:0 .7em;display:inline-block}\n"
+    "summary{cursor:pointer}code{white-space:nowrap}tbody tr:hover{background:#8882}\n"
     ".scroll{max-height:34em;overflow:auto;margin-bottom:1em}\n"
     "table{border-collapse:collapse;width:100%;font-size:13px;font-variant-numeric:tabular-nums}\n"
     "td,th{padding:3px 8px;border-bottom:1px solid var(--rule);text-align:left}\n"
-    "td{max-width:26em;overflow-wrap:break-word}\n"
+    "td.long{min-width:15em;overflow-wrap:anywhere}\n"
     "td[data-value]{text-align:right;white-space:nowrap}\n"
     "th{position:sticky;top:0;background:var(--paper);vertical-align:bottom}\n"
     "th button{all:unset;cursor:pointer}th button:focus-visible{outline:2px solid}\n"
-    "th[aria-sort=ascending] button::after{content:' \\2191'}\n"
-    "th[aria-sort=descending] button::after{content:' \\2193'}\n"
+    "th button::after{content:'\\a0\\2195';color:var(--dim);font-weight:normal}\n"
+    "th[aria-sort=ascending] button::after{content:'\\a0\\2191'}\n"
+    "th[aria-sort=descending] button::after{content:'\\a0\\2193'}\n"
     "</style></head><body>\n<h1>jitune report</h1>\n";
 
 /* Numbers sort from the largest first, text from A; empty cells stay last. */
@@ -71,6 +75,14 @@ void html_row(GString *page) { html_printf(page, "\n<tr>"); }
 
 void html_text_cell(GString *page, const char *text) { html_printf(page, "<td>%s</td>", text); }
 
+void html_name_cell(GString *page, const char *name) {
+  html_printf(page, strlen(name) > LONG_NAME ? "<td class=\"long\">%s</td>" : "<td>%s</td>", name);
+}
+
+void html_code_cell(GString *page, const char *code) {
+  html_printf(page, "<td><code>%s</code></td>", code);
+}
+
 void html_number_cell(GString *page, double value, int decimals) {
   if (isfinite(value))
     g_string_append_printf(page, "<td data-value=\"%g\">%.*f</td>", value, decimals, value);
@@ -78,7 +90,7 @@ void html_number_cell(GString *page, double value, int decimals) {
     html_text_cell(page, "");
 }
 
-void html_bar_cell(GString *page, double percent, double longest) {
+void html_bar_cell(GString *page, double percent, double longest, bool more_is_better) {
   if (isnan(percent)) {
     html_text_cell(page, "");
     return;
@@ -88,7 +100,7 @@ void html_bar_cell(GString *page, double percent, double longest) {
               "<td data-value=\"%g\">%.1f%% <svg width=\"%d\" height=\"10\">"
               "<rect width=\"%.1f\" height=\"10\" fill=\"%s\"/></svg></td>",
               percent, percent, BAR_PIXELS, share * (double)BAR_PIXELS,
-              percent < 0 ? "#d55e00" : "#0072b2");
+              (percent > 0) == more_is_better ? "#0072b2" : "#d55e00");
 }
 
 void html_table_end(GString *page) { html_printf(page, "\n</tbody></table></div>\n"); }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 GString *html_page_new(void);
 void html_page_end(GString *page);
@@ -14,8 +15,10 @@ void html_printf(GString *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void html_table_begin(GString *page, const char *headings);
 void html_row(GString *page);
 void html_text_cell(GString *page, const char *text);
+void html_name_cell(GString *page, const char *name); /* breaks anywhere, if it must */
+void html_code_cell(GString *page, const char *code);
 void html_table_end(GString *page);
 
 /* NaN leaves these empty. */
 void html_number_cell(GString *page, double value, int decimals);
-void html_bar_cell(GString *page, double percent, double longest);
+void html_bar_cell(GString *page, double percent, double longest, bool more_is_better);

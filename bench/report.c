@@ -12,6 +12,12 @@ double report_number(const json_t *object, const char *key) {
   return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
+void report_end_note(GString *page, unsigned rows) {
+  if (rows > REPORT_MOST_ROWS)
+    html_printf(page, " Of %u, the %d most important are shown.", rows, REPORT_MOST_ROWS);
+  html_printf(page, "</p>\n");
+}
+
 static bool add_file(GString *page, archive *records, json_t *runs, const char *path,
                      GError **error) {
   g_autoptr(GBytes) bytes = file_read(path, error);

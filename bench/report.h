@@ -22,3 +22,6 @@ double report_number(const json_t *object, const char *key);
 
 /* Tables stop here, at their least important rows, so that the page stays quick to open. */
 enum { REPORT_MOST_ROWS = 2000 };
+
+/* Ends the paragraph before a table or chart of that many rows, saying if some are left out. */
+void report_end_note(GString *page, unsigned rows);

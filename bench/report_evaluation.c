@@ -25,30 +25,35 @@ static double ratio_of(const json_t *result, metric m) {
   return report_number(json_object_get(entry_of(result, m), "ratio"), "mean");
 }
 
+static void add_programs(chart *c, const view *v, const char *contender) {
+  for (size_t i = 0; i < json_array_size(v->programs); i++) {
+    const json_t *program = json_array_get(v->programs, i);
+    const json_t *results = json_object_get(program, "results");
+    g_autofree char *name = g_strdup_printf("%s on %s", contender, text_of(program, "name"));
+    for (size_t who = 0; who < json_array_size(results); who++) {
+      const json_t *result = json_array_get(results, who);
+      if (strcmp(text_of(result, "contender"), contender) == 0)
+        chart_add_point(c, ratio_of(result, v->first), ratio_of(result, v->first + 1), name);
+    }
+  }
+}
+
 static void append_chart(GString *page, const view *v) {
   metric x = v->first, y = v->first + 1;
   g_autofree char *x_title = g_strdup_printf("%s over that of %s", metric_name(x), v->reference);
   g_autofree char *y_title = g_strdup_printf("%s over that of %s", metric_name(y), v->reference);
   g_autoptr(chart) c =
       chart_new((chart_axis){x_title, x == METRIC_WALL}, (chart_axis){y_title, true});
-  chart_add_series(c, "one program", CHART_FAINT_DOTS);
-  size_t count = json_array_size(v->programs);
-  for (size_t i = 0; count > 1 && i < count; i++) {
-    const json_t *program = json_array_get(v->programs, i);
-    const json_t *results = json_object_get(program, "results");
-    for (size_t who = 0; who < json_array_size(results); who++) {
-      const json_t *result = json_array_get(results, who);
-      g_autofree char *name =
-          g_strdup_printf("%s on %s", text_of(result, "contender"), text_of(program, "name"));
-      chart_add_point(c, ratio_of(result, x), ratio_of(result, y), name);
-    }
-  }
-  chart_add_series(c, "geometric mean", CHART_DOTS);
+  chart_add_series(c, NULL, CHART_DOTS, CHART_INK);
   chart_add_point(c, 1, 1, v->reference);
   for (size_t who = 0; who < json_array_size(v->summary); who++) {
     const json_t *row = json_array_get(v->summary, who);
+    const char *contender = text_of(row, "contender");
+    chart_add_series(c, contender, CHART_DOTS, (int)who);
     chart_add_point(c, report_number(entry_of(row, x), "mean"),
-                    report_number(entry_of(row, y), "mean"), text_of(row, "contender"));
+                    report_number(entry_of(row, y), "mean"), contender);
+    chart_add_series(c, NULL, CHART_FAINT_DOTS, (int)who);
+    if (json_array_size(v->programs) > 1) add_programs(c, v, contender);
   }
   chart_add_pareto_front(c);
   chart_append(c, page);
@@ -122,10 +127,12 @@ bool report_evaluation(GString *page, json_t *json, const char *name, GError **e
   bool of_plans = strcmp(v.mode, "plans") == 0;
   v.first = of_plans ? METRIC_COMPILE : METRIC_WALL;
   v.last = of_plans ? METRIC_TOTAL : METRIC_MEMORY;
-  html_printf(page,
-              "<h2>Evaluation: %s</h2>\n<p>Mode %s, %d runs each. Ratios are to %s, and lower is "
-              "better. Intervals hold 95%%; ~ marks a difference within the noise.</p>\n",
-              name, v.mode, runs, v.reference);
+  html_printf(
+      page,
+      "<h2>Evaluation: %s</h2>\n<p>Mode: %s. Runs of each: %d. Ratios are to %s, and lower is "
+      "better. Large dots are geometric means, small ones single programs. Intervals hold 95%%; ~ "
+      "marks a difference within the noise.</p>\n",
+      name, v.mode, runs, v.reference);
   append_chart(page, &v);
   append_summary(page, &v);
   html_printf(page, "<h3>Programs</h3>\n");

@@ -4,6 +4,10 @@
 #include "core/level.h"
 
 #include <math.h>
+#include <string.h>
+
+enum { MOST_LANES = 20 };
+static const double TIMELINE_OVERHANG = 1.03; /* so that the last tier-up has a bar too */
 
 static const char *const level_names[LEVEL_COUNT] = {"baseline", "level 1", "level 2", "level 3"};
 static const char *const time_keys[] = {"load_ms", "baseline_ms", "optimize_ms", "guest_ms"};
@@ -45,33 +49,17 @@ static GArray *compilations_new(json_t *stats, const char *name, GError **error)
   return g_steal_pointer(&all);
 }
 
-static void append_timeline(GString *page, const GArray *all) {
-  g_autoptr(chart) c = chart_new((chart_axis){"time since the start, ms", false},
-                                 (chart_axis){"compile time, ms", true});
-  for (int level = LEVEL_WARM; level <= LEVEL_COUNT; level++) {
-    bool loops = level == LEVEL_COUNT;
-    chart_add_series(c, loops ? "loop replaced on the stack" : level_names[level],
-                     CHART_FAINT_DOTS);
-    for (unsigned i = 0; i < all->len; i++) {
-      const compilation *one = &g_array_index(all, compilation, i);
-      if (one->loop ? loops : one->level == level)
-        chart_add_point(c, one->at_ms, one->ms, one->function);
-    }
-  }
-  html_printf(page, "<h3>Tier-ups</h3>\n<p>Each dot is one optimising compilation; pointing at it "
-                    "names the function.</p>\n");
-  chart_append(c, page);
-}
+static int level_colour(int level) { return level ? level - 1 : CHART_GREY; }
 
 static void append_totals(GString *page, const GArray *all) {
   g_autoptr(chart) c = chart_new((chart_axis){"time since the start, ms", false},
                                  (chart_axis){"compile time so far, ms", false});
-  for (int level = LEVEL_WARM; level <= LEVEL_COUNT; level++) { /* in the timeline's colours */
-    chart_add_series(c, level_names[level % LEVEL_COUNT], CHART_STEPS);
+  for (int level = 0; level < LEVEL_COUNT; level++) {
+    chart_add_series(c, level_names[level], CHART_STEPS, level_colour(level));
     double sum = 0;
     for (unsigned i = 0; i < all->len; i++) {
       const compilation *one = &g_array_index(all, compilation, i);
-      if (one->level != level % LEVEL_COUNT) continue;
+      if (one->level != level) continue;
       if (sum == 0) chart_add_point(c, one->at_ms, 0, NULL);
       chart_add_point(c, one->at_ms, sum += one->ms, NULL);
     }
@@ -107,19 +95,51 @@ static GPtrArray *histories_new(const GArray *all) {
   return histories;
 }
 
-static void append_functions(GString *page, const GArray *all) {
-  g_autoptr(GPtrArray) histories = histories_new(all);
+/* Bars that come later cover the ends of those before. */
+static void add_lane(chart *c, const GArray *all, const char *function, double end_ms) {
+  double y = chart_add_row(c, function);
+  for (unsigned i = 0; i < all->len; i++) {
+    const compilation *one = &g_array_index(all, compilation, i);
+    if (strcmp(one->function, function) != 0) continue;
+    g_autofree char *note =
+        g_strdup_printf("%s, %s: %.1f ms to compile with %s", function, level_names[one->level],
+                        one->ms, one->modifier ? one->modifier : "its plan");
+    chart_add_series(c, NULL, CHART_BARS, level_colour(one->level));
+    chart_add_point(c, one->at_ms, y, note);
+    chart_add_point(c, end_ms, y, NULL);
+    if (!one->loop) continue;
+    chart_add_series(c, NULL, CHART_FAINT_DOTS, CHART_INK);
+    chart_add_point(c, one->at_ms, y, note);
+  }
+}
+
+static void append_timeline(GString *page, const GArray *all, const GPtrArray *histories) {
+  g_autoptr(chart) c =
+      chart_new((chart_axis){"time since the start, ms", false}, (chart_axis){"function", false});
+  unsigned lanes = MIN(histories->len, MOST_LANES);
+  for (unsigned i = 0; i < lanes; i++)
+    add_lane(c, all, ((const history *)histories->pdata[i])->top.function,
+             g_array_index(all, compilation, all->len - 1).at_ms * TIMELINE_OVERHANG);
+  for (int level = 0; level < LEVEL_COUNT; level++)
+    chart_add_series(c, level_names[level], CHART_BARS, level_colour(level));
+  chart_add_series(c, "loop replaced on the stack", CHART_FAINT_DOTS, CHART_INK);
+  html_printf(page, "<h3>Tier-ups</h3>\n<p>When the functions that cost most to compile moved up. "
+                    "Pointing at a bar gives its modifier and compile time.</p>\n");
+  chart_append(c, page);
+}
+
+static void append_functions(GString *page, const GPtrArray *histories) {
   unsigned shown = MIN(histories->len, REPORT_MOST_ROWS);
-  html_printf(page, "<h3>Functions</h3>\n<p>%u of %u, the dearest to compile first.</p>\n", shown,
-              histories->len);
+  html_printf(page, "<h3>Functions</h3>\n<p>The dearest to compile come first.");
+  report_end_note(page, histories->len);
   html_table_begin(page, "function|top level|its modifier|compilations|loops replaced|"
                          "compile time, ms|first compiled at, ms|top level at, ms");
   for (unsigned i = 0; i < shown; i++) {
     const history *h = g_ptr_array_index(histories, i);
     html_row(page);
-    html_text_cell(page, h->top.function);
+    html_name_cell(page, h->top.function);
     html_number_cell(page, h->top.level, 0);
-    html_text_cell(page, h->top.modifier ? h->top.modifier : "");
+    html_code_cell(page, h->top.modifier ? h->top.modifier : "");
     html_number_cell(page, h->count, 0);
     html_number_cell(page, h->loops, 0);
     html_number_cell(page, h->ms, 2);
@@ -143,16 +163,17 @@ bool report_stats(GString *page, json_t *stats, const char *name, GError **error
               "<h2>Run: %s</h2>\n<p>CPU time: %.1f ms loading, %.1f ms compiling the baseline, "
               "%.1f ms optimising, %.1f ms in the program.</p>\n",
               name, ms[0], ms[1], ms[2], ms[3]);
-  append_timeline(page, all);
+  g_autoptr(GPtrArray) histories = histories_new(all);
+  append_timeline(page, all, histories);
   append_totals(page, all);
-  append_functions(page, all);
+  append_functions(page, histories);
   return true;
 }
 
 void report_runs(GString *page, json_t *runs) {
   g_autoptr(chart) c =
       chart_new((chart_axis){"optimising, ms", false}, (chart_axis){"in the program, ms", false});
-  chart_add_series(c, "run", CHART_DOTS);
+  chart_add_series(c, "run", CHART_DOTS, 0);
   const char *name = NULL;
   json_t *stats = NULL;
   json_object_foreach(runs, name, stats) {

@@ -19,7 +19,8 @@ jq '.optimize_ms = 0 | .compilations = []' stats.json >'<b>.json'
 jitune report a.archive stats.json '<b>.json'
 page=$(<report.html)
 for part in "6000 experiments on 120 functions of 3 programs" "Pareto front" "Search convergence" \
-  "loop replaced on the stack" "Runs compared" "Run: &lt;b&gt;.json" "There is nothing to draw"; do
+  "loop replaced on the stack" "level 1: 10.0 ms to compile with 0x1" \
+  "Runs compared" "Run: &lt;b&gt;.json" "There is nothing to draw"; do
   expect_contains "$page" "$part"
 done
 expect_equal "$(row '&lt;script')" '&lt;script&gt;é&amp;&quot;|3|0x2|3|1|30.50|3.0|90.0|'
@@ -31,6 +32,12 @@ IFS='|' read -r _ _ _ _ cost saved _ < <(row '>loop-vectorize<' | tr -d %)
 IFS='|' read -r _ _ _ _ _ idle _ < <(row '>tailcallelim<' | tr -d %)
 jq -en "$cost > 0 and $saved > 3 * ($idle | fabs)" >/dev/null ||
   fail "the vectoriser costs $cost and saves $saved; tail calls save $idle"
+
+# Too few modifiers for a fit are pointed out.
+expect_lacks "$page" "are too few"
+"$(dirname "$JITUNE")/tests/fuzz/synthetic_archive" few.archive 1 5 10 0
+jitune report -o few.html few.archive
+expect_contains "$(<few.html)" "too few to tell all 58 steps apart"
 
 head -c 200 stats.json >cut.json
 head -c 5000 a.archive >cut.archive
