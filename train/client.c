@@ -85,10 +85,11 @@ static bool exchange(const connection *link, const features *vector, modifier *r
     if (waited_us < SPIN_US)
       sched_yield();
     else if (poll(&(struct pollfd){.fd = in, .events = POLLIN}, 1, left_ms) == 0)
-      return fail(error, "no reply within %d ms", PATIENCE_MS);
+      break;
     ssize_t count = read(in, reply + size, sizeof reply - size);
     if (count > 0) size += (size_t)count;
   }
+  if (!size) return fail(error, "no reply within %d ms", PATIENCE_MS);
   return protocol_decode_reply(reply, size, result, error);
 }
 
@@ -112,7 +113,8 @@ static policy_choice choose_remotely(policy *self, const policy_query *query) {
   if (ask(c, query, &m, &error)) {
     /* A reply carries no prediction. */
     plan p = plan_from_modifier(m);
-    return m == own.plan.modifier ? own : policy_estimate(&p, query->features);
+    bool same = plan_identity(&p) == plan_identity(&own.plan);
+    return same ? own : policy_estimate(&p, query->features);
   }
   if (!atomic_exchange(c->given_up, true))
     dprintf(STDERR_FILENO, "jitune: warning: model server %s: %s; going on without it\n", c->folder,
