@@ -111,8 +111,12 @@ static jitune_backend backend_of(const plan *p) {
 
 static jitune_plan public_plan(const policy_choice *choice) {
   const plan *p = &choice->plan;
-  return (jitune_plan){keep_text(plan_passes_new(p)), p->modifier, backend_of(p),
-                       choice->compile_ms, choice->slowdown};
+  return (jitune_plan){.passes = keep_text(plan_passes_new(p)),
+                       .pass_options = p->pass_options ? g_intern_string(p->pass_options) : "",
+                       .modifier = p->modifier,
+                       .backend = backend_of(p),
+                       .compile_ms = choice->compile_ms,
+                       .slowdown = choice->slowdown};
 }
 
 LLVMErrorRef jitune_predict(const jitune_model *m, const jitune_features *given_features,

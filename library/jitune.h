@@ -46,13 +46,14 @@ typedef struct {
 typedef struct {
   LLVMCodeGenOptLevel level; /* for LLVMCreateTargetMachine */
   bool fast_isel;            /* for LLVMSetTargetMachineFastISel */
-  const char *options;       /* LLVM's global options that drop back-end passes, between spaces */
+  const char *options;       /* LLVM's global options for the rest, between spaces, or "" */
 } jitune_backend;
 
 /* A plain value with nothing to free. Its strings last as long as the process. */
 typedef struct {
-  const char *passes; /* for a module, as `opt -passes=` and LLVMRunPasses take them */
-  uint64_t modifier;  /* the steps kept; `jitune explain 0xHEX` lists them */
+  const char *passes;       /* for a module, as `opt -passes=` and LLVMRunPasses take them */
+  const char *pass_options; /* LLVM's global options that a pinned plan was tuned with, or "" */
+  uint64_t modifier;        /* the steps kept; `jitune explain 0xHEX` lists them */
   jitune_backend backend;
   double compile_ms; /* predicted, with the back end; 0 unless the plan comes from a model */
   double slowdown;   /* predicted run time over that of -O2 code; likewise */

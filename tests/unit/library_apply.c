@@ -10,6 +10,7 @@
 #include <llvm-c/IRReader.h>
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
   LLVMModuleRef module;
@@ -185,6 +186,34 @@ static void predicts_as_the_jit_does(void **state) {
   }
 }
 
+static void gives_a_function_its_pinned_plan(void **state) {
+  const host *h = *state;
+  g_autoptr(model) tuned = model_load(NULL, NULL);
+  plan pinned = {"function(instcombine)", MODIFIER_BACK_END, 3, "-unroll-count=2", "-disable-lsr"};
+  pins_add(&tuned->pins, &(pin){"folds", pinned, 1, 1});
+  g_autofree char *path = NULL;
+  close(g_file_open_tmp(NULL, &path, NULL));
+  assert_true(model_save(tuned, path, NULL));
+  jitune_model *m = NULL;
+  assert_null(jitune_model_new(path, &m));
+  unlink(path);
+
+  const jitune_goal goal = {.level = 3};
+  jitune_features vector;
+  jitune_plan p, other;
+  assert_null(jitune_get_features(named(h, "folds"), &vector));
+  assert_null(jitune_predict(m, &vector, &goal, &p));
+  vector.function = NULL;
+  assert_null(jitune_predict(m, &vector, &goal, &other));
+  assert_null(jitune_optimize_module(m, &goal, h->module, h->machine, NULL));
+  jitune_model_free(m);
+  assert_string_equal(p.passes, pinned.passes);
+  assert_string_equal(p.pass_options, pinned.pass_options);
+  assert_string_equal(p.backend.options, pinned.backend_options);
+  assert_string_not_equal(other.passes, pinned.passes);
+  assert_non_null(strstr(body_of(named(h, "folds")), "call i32 @twice(i32 5,"));
+}
+
 static void gives_the_back_end_as_data(void **state) {
   (void)state;
   jitune_plan p;
@@ -241,6 +270,7 @@ int main(void) {
                                      TEST(refuses_bad_arguments),
                                      TEST(predicts_as_the_jit_does),
                                      TEST(gives_the_back_end_as_data),
+                                     TEST(gives_a_function_its_pinned_plan),
                                      TEST(optimises_a_module),
                                      TEST(threads_share_a_model)};
   return cmocka_run_group_tests(tests, NULL, NULL);
