@@ -2,10 +2,8 @@
 
 #include "bench/evaluation.h"
 #include "bench/html.h"
-#include "core/file.h"
 
 #include <math.h>
-#include <string.h>
 
 double report_number(const json_t *object, const char *key) {
   const json_t *value = json_object_get(object, key);
@@ -20,14 +18,13 @@ void report_end_note(GString *page, unsigned rows) {
 
 static bool add_file(GString *page, archive *records, json_t *runs, const char *path,
                      GError **error) {
-  g_autoptr(GBytes) bytes = file_read(path, error);
-  if (!bytes) return false;
-  size_t size = 0;
-  const char *text = g_bytes_get_data(bytes, &size);
-  if (text[strspn(text, " \t\r\n")] != '{') return archive_decode(records, text, size, path, error);
+  g_autoptr(FILE) stream = archive_stream_new(path, error);
+  if (!stream) return false;
+  int first = ungetc(getc(stream), stream);
+  if (first != '{' && !g_ascii_isspace(first)) return archive_read(records, stream, path, error);
 
   json_error_t cause;
-  json_auto_t *json = json_loadb(text, size, 0, &cause);
+  json_auto_t *json = json_loadf(stream, 0, &cause);
   g_autofree char *name = g_filename_display_name(path);
   if (!json) return fail(error, "%s:%d: %s", path, cause.line, cause.text);
   if (g_strcmp0(json_string_value(json_object_get(json, "format")), EVALUATION_FORMAT) == 0)

@@ -19,7 +19,34 @@
   X(reference_compile_ns) \
   X(program_ns)
 
+typedef char *spelling(const char *name);
+
+/* Each of the archive's strings as a format writes it, made once rather than for each record. */
+static char **names_new(const archive *a, spelling *spell) {
+  char **names = g_new0(char *, a->strings->len + 1);
+  for (unsigned i = 0; i < a->strings->len; i++) names[i] = spell(archive_string(a, i));
+  return names;
+}
+
+/* With 83 numbers in a record, printf would take most of the time. */
+static void print_number(const char *before, uint64_t value) {
+  char digits[20], *end = digits + sizeof digits, *first = end;
+  do *--first = (char)('0' + value % 10);
+  while (value /= 10);
+  fputs_unlocked(before, stdout);
+  for (; first < end; first++) putchar_unlocked(*first);
+}
+
+/* A name must not break its line, or steer the terminal. */
+static char *plain_name_new(const char *name) {
+  char *plain = g_strdup(name);
+  for (char *c = plain; *c; c++)
+    if (g_ascii_iscntrl(*c)) *c = '?';
+  return plain;
+}
+
 static void print_text(const archive *a) {
+  g_auto(GStrv) names = names_new(a, plain_name_new);
   printf("# %u records, LLVM %s, %s\n", a->records->len, a->llvm_version, a->cpu);
   printf("%-17s %5s %-11s %-15s %10s %10s %8s %10s %8s  %s\n", "modifier", "level", "search",
          "outcome", "calls", "total ms", "over O2", "compile ms", "over O2", "program: function");
@@ -32,61 +59,62 @@ static void print_text(const archive *a) {
              (double)r->compile_ns / (double)r->reference_compile_ns);
     else
       printf("%8s %10.3f %8s", "-", (double)r->compile_ns / 1e6, "-");
-    printf("  %s: %s\n", archive_string(a, r->program), archive_string(a, r->function));
+    printf("  %s: %s\n", names[r->program], names[r->function]);
   }
 }
 
 /* A leading apostrophe keeps spreadsheets from running a name as a formula. */
-static void print_csv_text(const char *text) {
-  g_autoptr(GString) cell = g_string_new(text);
+static char *csv_name_new(const char *name) {
+  g_autoptr(GString) cell = g_string_new(name);
   g_string_replace(cell, "\"", "\"\"", 0);
-  printf("\"%s%s\",", *text && strchr("=+-@\t\r\n", *text) ? "'" : "", cell->str);
+  char first = name[strspn(name, " ")];
+  return g_strdup_printf("\"%s%s\"", first && strchr("=+-@\t\r\n", first) ? "'" : "", cell->str);
 }
 
 static void print_csv(const archive *a) {
+  g_auto(GStrv) names = names_new(a, csv_name_new);
 #define AS_HEADING(field) "," #field
   fputs("program,function,modifier,code_hash,search,outcome" NUMBER_FIELDS(AS_HEADING), stdout);
   for (feature f = 0; f < FEATURE_COUNT; f++) printf(",%s", feature_name(f));
   putchar('\n');
   for (size_t i = 0; i < a->records->len; i++) {
     const record *r = archive_record(a, i);
-    print_csv_text(archive_string(a, r->program));
-    print_csv_text(archive_string(a, r->function));
-    printf(MODIFIER_FORMAT ",0x%016lx,%s,%s", r->modifier, r->code_hash, search_name(r->search),
-           outcome_name(r->outcome));
-#define AS_CELL(field) printf(",%lu", (uint64_t)r->field);
+    printf("%s,%s," MODIFIER_FORMAT ",0x%016lx,%s,%s", names[r->program], names[r->function],
+           r->modifier, r->code_hash, search_name(r->search), outcome_name(r->outcome));
+#define AS_CELL(field) print_number(",", r->field);
     NUMBER_FIELDS(AS_CELL)
-    for (feature f = 0; f < FEATURE_COUNT; f++) printf(",%u", r->features.value[f]);
+    for (feature f = 0; f < FEATURE_COUNT; f++) print_number(",", r->features.value[f]);
     putchar('\n');
   }
 }
 
-static json_t *record_to_json(const archive *a, const record *r) {
-  json_t *object =
-      json_pack("{so so so so ss ss}", "program", json_from_text(archive_string(a, r->program)),
-                "function", json_from_text(archive_string(a, r->function)), "modifier",
-                json_sprintf(MODIFIER_FORMAT, r->modifier), "code_hash",
-                json_sprintf("0x%016lx", r->code_hash), "search", search_name(r->search), "outcome",
-                outcome_name(r->outcome));
-#define AS_MEMBER(field) json_object_set_new(object, #field, json_integer((json_int_t)r->field));
-  NUMBER_FIELDS(AS_MEMBER)
-  json_t *vector = json_object();
-  for (feature f = 0; f < FEATURE_COUNT; f++)
-    json_object_set_new(vector, feature_name(f), json_integer(r->features.value[f]));
-  json_object_set_new(object, "features", vector);
-  return object;
+static char *json_name_new(const char *name) {
+  json_auto_t *text = json_from_text(name);
+  return json_dumps(text, JSON_ENCODE_ANY);
 }
 
-/* One record at a time: a tree of them all would take fifty times the archive's memory. */
+/* Only the names go through jansson: a tree for each record would take several times as long. */
 static void print_json(const archive *a) {
+  g_auto(GStrv) names = names_new(a, json_name_new);
+  g_auto(GStrv) feature_keys = g_new0(char *, FEATURE_COUNT + 1);
+  for (feature f = 0; f < FEATURE_COUNT; f++)
+    feature_keys[f] =
+        g_strdup_printf("%s\"%s\": ", f ? ", " : ", \"features\": {", feature_name(f));
   fputs("{\"version\": 1, \"llvm\": ", stdout);
   json_print_take(json_from_text(a->llvm_version));
   fputs(", \"cpu\": ", stdout);
   json_print_take(json_from_text(a->cpu));
   fputs(", \"records\": [", stdout);
   for (size_t i = 0; i < a->records->len; i++) {
-    fputs(i ? ",\n" : "\n", stdout);
-    json_print_take(record_to_json(a, archive_record(a, i)));
+    const record *r = archive_record(a, i);
+    printf("%s\n{\"program\": %s, \"function\": %s, \"modifier\": \"" MODIFIER_FORMAT
+           "\", \"code_hash\": \"0x%016lx\", \"search\": \"%s\", \"outcome\": \"%s\"",
+           i ? "," : "", names[r->program], names[r->function], r->modifier, r->code_hash,
+           search_name(r->search), outcome_name(r->outcome));
+#define AS_MEMBER(field) print_number(", \"" #field "\": ", r->field);
+    NUMBER_FIELDS(AS_MEMBER)
+    for (feature f = 0; f < FEATURE_COUNT; f++) print_number(feature_keys[f], r->features.value[f]);
+    fputs("}}", stdout);
   }
   puts("\n]}");
 }

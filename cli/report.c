@@ -1,5 +1,6 @@
 #include "bench/report.h"
 #include "cli/command.h"
+#include "cli/output_check.h"
 #include "core/file.h"
 
 #include <stdio.h>
@@ -19,6 +20,7 @@ bool command_report(char **argv, GError **error) {
   g_auto(command_line) line = {0};
   if (!command_parse(&syntax, argv, &line, error)) return false;
   if (!line.operands[0]) return fail(error, "report needs an archive, an evaluation or statistics");
+  if (output && !output_check(output, line.operands, "inputs", "page", error)) return false;
   g_autoptr(GString) page = report_new((const char *const *)line.operands, error);
   if (!page || !file_write(output ? output : "report.html", page->str, page->len, error))
     return false;

@@ -1,19 +1,10 @@
 #include "cli/data_options.h"
+#include "cli/output_check.h"
 #include "cli/validation_report.h"
 #include "train/describe.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <sys/stat.h>
-
-static bool check_output(const char *output, char **archives, GError **error) {
-  struct stat target, source;
-  for (bool exists = stat(output, &target) == 0; exists && *archives; archives++)
-    if (stat(*archives, &source) == 0 && source.st_dev == target.st_dev &&
-        source.st_ino == target.st_ino)
-      return fail(error, "%s is one of the archives; give the model another name", output);
-  return true;
-}
 
 static bool train_and_save(const archive *a, const train_options *options, const char *path,
                            GError **error) {
@@ -97,7 +88,7 @@ bool command_train(char **argv, GError **error) {
     return fail(error, "--json and --details belong to --cross-validate");
   if (isinf(shown.run_time) || shown.run_time <= 0)
     return fail(error, "--run-time must be a positive number, such as 1.02");
-  if (output && !check_output(output, line.operands, error)) return false;
+  if (output && !output_check(output, line.operands, "archives", "model", error)) return false;
   g_autoptr(archive) a = data_options_load(&data, &line, error);
   if (!a) return false;
   bool calibrates = !isnan(shown.run_time);

@@ -5,6 +5,8 @@
 #include "core/error.h"
 #include "core/record.h"
 
+#include <stdio.h>
+
 typedef struct {
   GArray *records;    /* of record */
   GPtrArray *strings; /* of char *, each once */
@@ -26,7 +28,11 @@ static inline record *archive_record(const archive *a, size_t index) {
   return &g_array_index(a->records, record, index);
 }
 
-/* Adds a file's records to the archive. `name` is for messages. */
+FILE *archive_stream_new(const char *path, GError **error);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
+
+/* These add a file's records to the archive. `name` is for messages. */
+bool archive_read(archive *a, FILE *stream, const char *name, GError **error);
 bool archive_decode(archive *a, const void *bytes, size_t size, const char *name, GError **error);
 
 /* The records of all the files in a NULL-terminated list. */

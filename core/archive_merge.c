@@ -18,6 +18,7 @@ record archive_translate(archive *to, const archive *from, size_t index) {
 }
 
 void archive_merge(archive *to, const archive *from) {
+  if (!from->records->len) return;
   unsigned count = to->records->len;
   /* Room first, since the set points into the array. */
   g_array_set_size(to->records, count + from->records->len);

@@ -39,6 +39,23 @@ expect_lacks "$page" "are too few"
 jitune report -o few.html few.archive
 expect_contains "$(<few.html)" "too few to tell all 58 steps apart"
 
+# Names from a real sweep stay text.
+cat >names.c <<'C'
+unsigned f(unsigned) __asm__(" =1+1,\"<img>\"\n");
+__attribute__((noinline)) unsigned f(unsigned v) { return v * 1664525 + (v >> 7); }
+int main(void) {
+  volatile unsigned v = 1;
+  for (int i = 0; i < 5000; i++) v = f(v);
+}
+C
+jitune collect --budget 1ms --repeats 1 -o names.archive names.c
+expect_contains "$(jitune dump --format csv names.archive)" $',"\' =1+1,""<img>""\n",'
+expect_contains "$(jitune dump names.archive)" '=1+1,"<img>"?'
+expect_json <(jitune dump --format json names.archive) 'any(.records[]; .function == " =1+1,\"<img>\"\n")'
+jitune report -o names.html names.archive
+expect_contains "$(<names.html)" '=1+1,&quot;&lt;img&gt;'
+expect_refusal "is one of the inputs" report -o names.archive names.archive
+
 head -c 200 stats.json >cut.json
 head -c 5000 a.archive >cut.archive
 jq '.compilations[1].level = 9' stats.json >level.json

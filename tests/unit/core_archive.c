@@ -1,4 +1,5 @@
 #include "core/archive.h"
+#include "core/archive_merge.h"
 #include "core/file.h"
 
 #include <setjmp.h>
@@ -63,6 +64,27 @@ static void resumes_and_merges(void **state) {
   assert_string_equal(archive_string(a, archive_record(a, 1)->program), "lua");
   assert_string_equal(archive_string(a, archive_record(a, 1)->function), "step");
   assert_int_equal(archive_record(a, 1)->calls, 2);
+}
+
+static void merges_many_records_once(void **state) {
+  enum { COUNT = 10000 };
+  append(*state, "lua", "main", 1);
+  g_autoptr(archive) more = archive_new();
+  record r = {.modifier = MODIFIER_O2, .function = archive_intern(more, "main")};
+  r.program = archive_intern(more, "lua");
+  for (unsigned i = 0; i < 2 * COUNT; i++) {
+    r.calls = i % COUNT + 1;
+    g_array_append_val(more->records, r);
+  }
+  for (int round = 0; round < 2; round++) {
+    g_autoptr(archive_writer) w = archive_writer_new(*state, "znver5", NULL);
+    archive_merge(archive_writer_contents(w), more);
+    assert_true(archive_writer_commit(w, NULL));
+    g_autoptr(archive) a = archive_load((const char *[]){*state, NULL}, NULL);
+    assert_int_equal(a->records->len, COUNT);
+    for (unsigned i = 0; i < COUNT; i++) assert_int_equal(archive_record(a, i)->calls, i + 1);
+    assert_string_equal(archive_string(a, archive_record(a, COUNT - 1)->function), "main");
+  }
 }
 
 static void detects_every_cut_and_flip(void **state) {
@@ -136,11 +158,10 @@ static void validates_records(void **state) {
 
 int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, make_path, remove_path)
-  const struct CMUnitTest tests[] = {TEST(resumes_and_merges),
-                                     TEST(detects_every_cut_and_flip),
-                                     TEST(drops_the_batch_of_a_killed_writer),
-                                     TEST(refuses_a_second_writer),
-                                     TEST(names_a_mismatch),
-                                     TEST(validates_records)};
+  const struct CMUnitTest tests[] = {
+      TEST(resumes_and_merges),         TEST(merges_many_records_once),
+      TEST(detects_every_cut_and_flip), TEST(drops_the_batch_of_a_killed_writer),
+      TEST(refuses_a_second_writer),    TEST(names_a_mismatch),
+      TEST(validates_records)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
