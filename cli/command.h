@@ -7,11 +7,12 @@
 // clang-format off
 #define COMMANDS(X) \
   X(run, "Run IR or C") \
+  X(tune, "Find, confirm and keep better plans for your own program") \
   X(collect, "Time hot functions under many modifiers") \
   X(dump, "Print archives as text, CSV or JSON") \
   X(rank, "Write LIBLINEAR data sets from archives") \
   X(train, "Train a model from archives, or cross-validate the learners") \
-  X(export, "Print a model's best pipeline, or its rules as C") \
+  X(export, "Print a model's best pipeline, each function's plans, or its rules as C") \
   X(serve, "Serve a model over named pipes") \
   X(eval, "Compare plans with -O2, or jitune with its peers") \
   X(report, "Draw archives, evaluations and statistics on one HTML page") \

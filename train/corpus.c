@@ -134,8 +134,9 @@ static void pool_identical_code(entry *entries, size_t count) {
   }
 }
 
-static void add_subject(corpus *c, entry *entries, size_t count) {
+static void add_subject(corpus *c, const archive *a, entry *entries, size_t count) {
   subject s = {.program = c->programs->len - 1,
+               .name = archive_string(a, entries->record->function),
                .features = entries->record->features,
                .share = median(entries, count, share),
                .o2_compile_ms = median(entries, count, o2_compile_ms)};
@@ -219,7 +220,7 @@ corpus *corpus_new(const archive *a, const corpus_filter *filter, GError **error
     if (e == first || e->program != e[-1].program)
       g_ptr_array_add(c->programs, g_strdup(archive_string(a, e->record->program)));
     size_t length = run_length(e, end, by_subject);
-    add_subject(c, e, length);
+    add_subject(c, a, e, length);
     e += length;
   }
   weigh_subjects(c);

@@ -14,6 +14,7 @@ typedef struct {
 /* A function. It has at least one trial: -O2, which is the last and has both ratios 1. */
 typedef struct {
   unsigned program; /* index into the corpus's programs */
+  const char *name; /* borrowed from the archive */
   features features;
   double share;  /* of its program's run */
   double weight; /* in training */

@@ -2,8 +2,19 @@
 
 #include "train/describe.h"
 
-member export_best_fixed(const model *m, unsigned level) {
-  return level == LEVEL_BASELINE ? m->core.single : m->levels[level].fixed;
+pin export_best(const model *m, unsigned level) {
+  unsigned count = 0;
+  const pin *general = pins_named(&m->pins, PIN_OTHERS, &count);
+  if (general) return *general;
+  member best = level == LEVEL_BASELINE ? m->core.single : m->levels[level].fixed;
+  return (pin){PIN_OTHERS, plan_from_modifier(best.modifier), best.compile_ratio, best.slowdown};
+}
+
+bool export_pinned(const model *m, const char *function, unsigned level, pin *result) {
+  unsigned count = 0, rank = (level == LEVEL_BASELINE ? LEVEL_TOP : level) - LEVEL_WARM;
+  const pin *first = pins_named(&m->pins, function, &count);
+  if (first) *result = first[(count - 1) * rank / (LEVEL_TOP - LEVEL_WARM)];
+  return first;
 }
 
 static void append_constant(GString *out, feature f) {

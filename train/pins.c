@@ -44,6 +44,13 @@ void pins_remove(pins *p, const char *function) {
   g_array_remove_range(p->all, first, count_before(p, function, true) - first);
 }
 
+void pins_set_level(pins *p, const char *function, const char *level) {
+  pin plain = {function, .compile_ratio = 1, .slowdown = 1};
+  plan_parse(level, &plain.plan, NULL);
+  pins_remove(p, function);
+  pins_add(p, &plain);
+}
+
 const pin *pins_named(const pins *p, const char *function, unsigned *count) {
   unsigned first = count_before(p, function, false);
   *count = count_before(p, function, true) - first;

@@ -26,9 +26,12 @@ static inline const pin *pins_at(const pins *p, unsigned index) {
   return &g_array_index(p->all, pin, index);
 }
 
-/* Copies the pin's texts. A function may have several pins. */
+/* Copies the pin's texts. A function may have several pins, added from lean to fast. */
 void pins_add(pins *p, const pin *added);
 void pins_remove(pins *p, const char *function);
+
+/* Gives the function LLVM's own "O2" or "O3", and no other plan. */
+void pins_set_level(pins *p, const char *function, const char *level);
 
 /* The first of the pins with exactly this name, which follow each other; NULL if there is none. */
 const pin *pins_named(const pins *p, const char *function, unsigned *count);
