@@ -4,6 +4,7 @@
 #include "core/sealed.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -150,11 +151,12 @@ bool shard_folder_merge(const shard_folder *f, archive_writer *writer, GError **
   return archive_writer_commit(writer, error);
 }
 
-static void remove_lanes(const shard_folder *f) {
+/* The lanes, and the half-written states of killed shards. */
+static void remove_scraps(const shard_folder *f) {
   g_autoptr(GDir) entries = g_dir_open(f->path, 0, NULL);
   for (const char *name; entries && (name = g_dir_read_name(entries));) {
     g_autofree char *path = g_build_filename(f->path, name, NULL);
-    if (g_str_has_suffix(name, ".lane")) unlink(path);
+    if (g_str_has_suffix(name, ".lane") || strstr(name, ".state.")) unlink(path);
   }
 }
 
@@ -174,7 +176,7 @@ bool shard_folder_close(shard_folder *f, archive_writer *writer, GError **error)
     remove_shard_file(f, shard, "archive");
     remove_shard_file(f, shard, "state");
   }
-  remove_lanes(f);
+  remove_scraps(f);
   rmdir(f->path);
   f->shards = 0;
   g_clear_pointer(&f->sweep, g_variant_unref);

@@ -156,15 +156,13 @@ bool sweep_run_keeping(const suite *programs, const sweep_options *options, arch
   }
   *summary = (sweep_summary){0};
   interrupt_handlers earlier = interrupt_catch();
-  bool ok = true;
-  for (double now_ms = start_ms;
-       ok && !interrupt_came() && (ok = start_sessions(&s, now_ms, error)) && s.running;
-       now_ms = wall_ms()) {
-    ok = await_events(&s, error);
+  bool ok = start_sessions(&s, start_ms, error);
+  while (ok && s.running && !interrupt_came()) {
+    ok = await_events(&s, error) && (interrupt_came() || start_sessions(&s, wall_ms(), error));
     progress_update(shown, MIN(wall_ms() - start_ms, options->budget_ms), "%zu experiments",
                     summary->experiments);
   }
-  for (unsigned i = 0; i < s.count; i++) session_kill(&entrants[i].session);
+  for (unsigned i = 0; i < s.count; i++) session_kill(&s.entrants[i].session);
   interrupt_release(earlier);
   summary->elapsed_ms = wall_ms() - start_ms;
   summary->interrupted = interrupt_came();

@@ -52,7 +52,7 @@ static inline uint64_t batch_checksum(const char *start, size_t size, uint64_t o
 
 static inline features feature_limits(void) {
   features limits;
-  for (feature f = 0; f < FEATURE_COUNT; f++) limits.value[f] = (uint16_t)feature_limit(f);
+  for (feature f = 0; f < FEATURE_COUNT; f++) limits.value[f] = feature_limit(f);
   return limits;
 }
 
