@@ -1,6 +1,12 @@
 # shellcheck shell=bash
 # Bash completion for jitune. Commands, options and choices come from the program's own --help.
 
+# _jitune_choices DESCRIPTION: prints the words of one that reads "label: a (default), b or c".
+_jitune_choices() {
+  sed -E '/ or /!d; s/ \([^)]*\)//g; s/[^,]*: //g; s/,? or |, /,/g; /^[a-z0-9-]+,/!d; y/,/\n/' <<<"$1" |
+    grep -xE '[a-z][a-z0-9-]*'
+}
+
 # _jitune_values HELP OPTION PREFIX: prints the option's values; fails if it takes none.
 _jitune_values() {
   local line
@@ -8,9 +14,7 @@ _jitune_values() {
   case ${line#*=} in
   DIR*) compgen -d -- "$3" ;;
   FILE* | PATH* | ARCHIVE* | MODEL*) compgen -f -- "$3" ;;
-  # A description of the form "a (default), b or c" lists the choices.
-  *) compgen -W "$(sed -E 's/.*  //; s/ \([^)]*\)//g; s/.*: //; /, | or /!d; s/,? or |, /\n/g' <<<"$line" |
-    grep -xE '[a-z][a-z0-9-]*')" -- "$3" ;;
+  *) compgen -W "$(_jitune_choices "${line##*  }")" -- "$3" ;;
   esac
   return 0
 }
