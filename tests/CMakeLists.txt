@@ -13,6 +13,9 @@ foreach(source ${unit_tests})
   set_tests_properties(${name} PROPERTIES LABELS unit TIMEOUT 300)
 endforeach()
 
+# It uses LLVM beside the runtime's libunwind, which is not position-independent.
+target_link_options(tune_recipe PRIVATE -no-pie)
+
 file(GLOB e2e_tests CONFIGURE_DEPENDS e2e/*.sh)
 foreach(script ${e2e_tests})
   get_filename_component(name ${script} NAME_WE)

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { SWEEPS = 12, TRIES = 30, MOST_NEW_EDITS = 4 };
+enum { SWEEPS = 12, TRIES = 30, MOST_NEW_EDITS = 5 };
 /* A disaster tells no more about an edit than a clear loss does. */
 static const double WORST_SCORE = 0.08, RIDGE = 1;
 /* An edit with this effect is taken up nearly always. */
@@ -24,7 +24,13 @@ static void assign_credit(const contest *c, credit *found) {
     const entrant *each = contest_at(c, i);
     residuals[i] = each->failed ? WORST_SCORE : fmin(each->score, WORST_SCORE);
     if (!each->failed && !each->runs) continue;
-    FOR_EACH_EDIT (e, &each->recipe) g_array_append_val(users->pdata[e], i);
+    /* One edit among very many has hardly been tried. */
+    double use = fmin(1, 2.0 * (double)MOST_NEW_EDITS / (1 + recipe_size(&each->recipe)));
+    use *= use;
+    FOR_EACH_EDIT (e, &each->recipe) {
+      g_array_append_val(users->pdata[e], i);
+      found->uses[e] += use;
+    }
   }
   for (unsigned turn = 0; turn < SWEEPS * edit_count(); turn++) {
     unsigned e = turn % edit_count();
@@ -34,7 +40,6 @@ static void assign_credit(const contest *c, credit *found) {
     double change = sum / (rows->len + RIDGE);
     for (unsigned r = 0; r < rows->len; r++) residuals[g_array_index(rows, unsigned, r)] -= change;
     found->effect[e] += change;
-    found->uses[e] = rows->len;
   }
 }
 
@@ -85,7 +90,7 @@ static recipe child_of(const breeder *b, const credit *known, const odds *o, con
   }
   while (chance(b, refining ? 0.6 : 0.3)) add_drawn(b, o->promising, &child);
   if (refining) return child;
-  for (int n = g_rand_int_range(b->dice, 1, MOST_NEW_EDITS + 1); n > 0; n--)
+  for (int n = g_rand_int_range(b->dice, 2, MOST_NEW_EDITS + 1); n > 0; n--)
     add_drawn(b, chance(b, BORROWING_CHANCE) ? o->borrowed : o->fresh, &child);
   return child;
 }

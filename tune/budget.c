@@ -1,5 +1,6 @@
 #include "tune/budget.h"
 
+#include "bench/child.h"
 #include "runtime/clock.h"
 
 #include <signal.h>
@@ -14,6 +15,16 @@ void budget_watch_signals(void) {
 
 void budget_interrupt(void) { interrupted = SIGINT; }
 bool budget_is_interrupted(void) { return interrupted; }
+
+bool stopped_by(GError *cause, GError **error) {
+  if (child_was_interrupted(cause)) {
+    budget_interrupt();
+    g_error_free(cause);
+  } else {
+    g_propagate_error(error, cause);
+  }
+  return false;
+}
 
 bool budget_take_interruption(void) {
   bool was = interrupted;

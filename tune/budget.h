@@ -17,6 +17,9 @@ void budget_watch_signals(void);
 void budget_interrupt(void);
 bool budget_is_interrupted(void);
 
+/* Gives `error` the cause, unless that is an interruption, which goes to the budgets. Is false. */
+bool stopped_by(GError *cause, GError **error);
+
 /* Whether there was one; later phases may run again. */
 bool budget_take_interruption(void);
 

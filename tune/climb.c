@@ -8,7 +8,9 @@
 
 enum { NEWCOMERS = 4, COMPILE_PASSES = 3 };
 /* Parts of a last sitting. */
-static const double SETTLING_SHARE = 0.2, SHRINKING_SHARE = 0.15;
+static const double SETTLING_SHARE = 0.12, SHRINKING_SHARE = 0.12;
+/* Its last rounds only measure again, since a newcomer could no longer prove itself. */
+static const double CLOSING_ROUNDS = 3, MOST_CLOSING_SHARE = 0.25;
 /* How long a round may compile, over how long it measures. */
 static const double COMPILE_OVER_MEASURE = 1.5;
 static const double OPTIMISM = -1.5, SAVE_EVERY_MS = 2000;
@@ -20,7 +22,6 @@ typedef struct {
   const budget *budget;
   contest *contests[RIG_TARGETS];
   breeder breeder;
-  double measure_ms; /* of the last round */
 } sitting;
 
 static bool is_live(const entrant *e) { return !e->failed && !e->retired; }
@@ -37,6 +38,7 @@ static void admit(contest *c, const rig_target *t, const attempt *a) {
   entrant *e = contest_add(c, &a->recipe);
   e->failed = a->failed;
   e->compile_ratio = a->compile_ratio;
+  c->credit_ms -= t->compile_ms * (a->failed ? 1 : a->compile_ratio);
   bool known = a->code == t->reference_code;
   for (entrant *twin = contest_at(c, 0); !known && twin < e; twin++) {
     if (!(known = twin->code == a->code)) continue;
@@ -58,12 +60,12 @@ static void propose(sitting *s, contest *c, rig_target *t) {
     if (recipe_is_new(&g_array_index(starts, recipe, i), c, t))
       rig_target_add(t, &g_array_index(starts, recipe, i));
   breed(&s->breeder, c, room - t->count, t);
-  c->credit_ms -= t->count * t->compile_ms;
 }
 
 /* Compile time goes to the targets by their shares, and is enough for one recipe each compiler. */
 static void give_credit(sitting *s) {
-  double total_ms = COMPILE_OVER_MEASURE * s->measure_ms * s->rig->compilers, least_ms = INFINITY;
+  double total_ms = COMPILE_OVER_MEASURE * s->rig->measure_ms * s->rig->compilers,
+         least_ms = INFINITY;
   for (const rig_target *t = s->rig->targets; t < s->rig->targets + s->rig->count; t++)
     least_ms = fmin(least_ms, s->rig->compilers * t->compile_ms / t->share);
   for (unsigned i = 0; i < s->rig->count; i++) {
@@ -117,15 +119,12 @@ static void take_results(contest *c, const rig_target *t) {
   }
 }
 
-static bool play_round(sitting *s, GError **error) {
+static bool play_round(sitting *s, bool closing, GError **error) {
   g_rand_set_seed_array(s->breeder.dice, (guint32[]){s->options->seed, s->ledger->rounds}, 2);
-  if (!recruit(s, error)) return false;
+  if (!closing && !recruit(s, error)) return false;
   rig_clear_attempts(s->rig);
   for (unsigned i = 0; i < s->rig->count; i++) fill_slots(s->contests[i], &s->rig->targets[i]);
-  double start_ms = wall_ms();
   if (!s->rig->measure(s->rig, s->budget, error)) return false;
-  double took_ms = wall_ms() - start_ms;
-  s->measure_ms = s->measure_ms > 0 ? fmin(took_ms, 2 * s->measure_ms) : took_ms / 2;
   for (unsigned i = 0; i < s->rig->count; i++) take_results(s->contests[i], &s->rig->targets[i]);
   s->ledger->rounds++;
   g_autofree char *note = g_strdup_printf("round %u, best so far %.3f of -O3", s->ledger->rounds,
@@ -139,10 +138,11 @@ static bool play(sitting *s, GError **error) {
   double length_ms = o->last ? (1 - SHRINKING_SHARE) * budget_left_ms(s->budget) : o->length_ms;
   double start_ms = wall_ms(), done = 0;
   for (unsigned rounds = 1; done < 1; rounds++) {
-    s->breeder.settling = o->last && done >= 1 - SETTLING_SHARE;
-    if (!play_round(s, error)) return false;
-    /* By the middle of another round. */
-    done = (wall_ms() - start_ms) * (1 + 0.5 / rounds) / length_ms;
+    double round_share = o->most_rounds ? 1.0 / o->most_rounds : s->rig->measure_ms / length_ms;
+    double closing_from = 1 - fmin(CLOSING_ROUNDS * round_share, MOST_CLOSING_SHARE);
+    s->breeder.settling = o->last && done >= closing_from - SETTLING_SHARE;
+    if (!play_round(s, o->last && done >= closing_from, error)) return false;
+    done = (wall_ms() - start_ms + s->rig->measure_ms / 2) / length_ms;
     if (o->most_rounds) done = fmax(done, (double)rounds / o->most_rounds);
   }
   return !o->last || shrink_champions(s->rig, s->contests, s->budget, error);

@@ -56,6 +56,7 @@ static bool measure(rig *self, const budget *b, GError **error) {
     a->ratio = result.cost;
   }
   after = before;
+  self->measure_ms = before.wall_ms * (t->count + 2);
   if (!budget_is_spent(b) && !run_level(r->tuning, "O3", &r->expected, &after, error)) return false;
   for (attempt *a = t->attempts; a < t->attempts + t->count; a++)
     a->ratio /= (before.cost + after.cost) / 2;
@@ -80,7 +81,7 @@ bool command_search(tuning *t, const budget *b, model *m, GError **error) {
                       c->run, score_name(c->score), c->passes_only ? " --passes-only" : "");
   g_autoptr(ledger) l = ledger_open(t->report->state, subject, error);
   if (!l) return false;
-  command_rig r = {{compile, measure, NULL, &r.target, 1, 0, c->passes_only},
+  command_rig r = {{compile, measure, NULL, &r.target, 1, .passes_only = c->passes_only},
                    {.name = TARGET_NAME, .share = 1},
                    .tuning = t};
   g_autoptr(GArray) starts = starts_new(m, c->passes_only);

@@ -42,6 +42,3 @@ round_function jit_round, command_round;
  * interruption only ends these early. */
 typedef bool search_function(tuning *t, const budget *b, model *m, GError **error);
 search_function total_search, speed_search, command_search;
-
-/* Gives `error` the cause, unless that is an interruption, which goes to the budgets. Is false. */
-bool stopped_by(GError *cause, GError **error);

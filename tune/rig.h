@@ -35,6 +35,7 @@ struct rig {
   void (*free)(rig *self);
   rig_target *targets;
   unsigned count;
+  double measure_ms;  /* about how long a measurement takes */
   unsigned compilers; /* that work at once; 0 if it never sees the code */
   bool passes_only;   /* nothing but the pass string reaches the compiler */
 };

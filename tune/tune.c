@@ -1,6 +1,5 @@
 #include "tune/tune.h"
 
-#include "bench/child.h"
 #include "bench/scratch.h"
 #include "core/duration.h"
 #include "runtime/clock.h"
@@ -33,31 +32,6 @@ static void field_clear(field *f) {
   g_array_unref(f->rivals);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(field, field_clear)
-
-static void finding_clear(void *finding) {
-  g_free(((tune_finding *)finding)->function);
-  g_free(((tune_finding *)finding)->edits);
-}
-
-static void comparison_clear(void *comparison) { g_free(((tune_comparison *)comparison)->name); }
-
-void tune_report_clear(tune_report *report) {
-  g_clear_pointer(&report->findings, g_array_unref);
-  g_clear_pointer(&report->comparisons, g_array_unref);
-  g_free(report->state);
-  g_free(report->rejection);
-  g_free(report->instead);
-}
-
-bool stopped_by(GError *cause, GError **error) {
-  if (child_was_interrupted(cause)) {
-    budget_interrupt();
-    g_error_free(cause);
-  } else {
-    g_propagate_error(error, cause);
-  }
-  return false;
-}
 
 static bool load_models(const tune_options *o, field *f, GError **error) {
   g_autofree char *folder = g_path_get_dirname(o->output);
@@ -150,12 +124,8 @@ static bool search_and_confirm(tuning *t, field *f, budget whole, GError **error
 }
 
 bool tune(const tune_options *options, tune_report *report, GError **error) {
-  *report = (tune_report){
-      .findings = g_array_new(FALSE, FALSE, sizeof(tune_finding)),
-      .comparisons = g_array_new(FALSE, FALSE, sizeof(tune_comparison)),
-      .state = g_strconcat(options->output, methods[options->objective].state_suffix, NULL)};
-  g_array_set_clear_func(report->findings, finding_clear);
-  g_array_set_clear_func(report->comparisons, comparison_clear);
+  *report = tune_report_new();
+  report->state = g_strconcat(options->output, methods[options->objective].state_suffix, NULL);
   double start_ms = wall_ms();
   g_auto(field) f = {.rivals = g_array_new(FALSE, FALSE, sizeof(rival))};
   if (!load_models(options, &f, error)) return false;

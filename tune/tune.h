@@ -58,6 +58,7 @@ typedef struct {
   char *instead;   /* the name of what was written then; NULL if nothing was */
 } tune_report;
 
+tune_report tune_report_new(void);
 void tune_report_clear(tune_report *report);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tune_report, tune_report_clear)
 

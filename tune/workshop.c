@@ -1,6 +1,7 @@
 #include "tune/workshop.h"
 
 #include "collect/round.h"
+#include "runtime/clock.h"
 #include "train/pins.h"
 
 #include <math.h>
@@ -49,6 +50,7 @@ static void choose_targets(workshop *w, const char *const *named) {
   double total_ns = 1;
   for (unsigned i = 0; i < w->lab->subjects->len; i++)
     total_ns += (double)subject_at(w, i)->first_ns;
+  w->rig->measure_ms = total_ns / 1e6 * (double)TIMING_SLOTS;
   for (; w->count < MIN(w->lab->subjects->len, MOST_SUBJECTS); w->count++) {
     const subject *s = subject_at(w, w->count);
     double share = (double)s->first_ns / total_ns;
@@ -148,10 +150,12 @@ bool workshop_measure(workshop *w, GError **error) {
       if (!t->attempts[slot].failed)
         addresses[i][slot] = laboratory_link(w->lab, code_of(w, i, &t->attempts[slot])).address;
   }
+  double start_ms = wall_ms();
   g_autofree experiments *all = g_new0(experiments, w->count + 1);
   if (!round_compare(w->lab, (const uint32_t (*)[ROUND_CANDIDATES])addresses, all, w->count, 1,
                      error))
     return false;
+  w->rig->measure_ms = wall_ms() - start_ms;
   for (unsigned target = 0; target < w->rig->count; target++)
     for (unsigned slot = 0; slot < w->rig->targets[target].count; slot++)
       judge(w, all, target, slot);
