@@ -4,13 +4,12 @@
 #include "tune/breed.h"
 #include "tune/shrink.h"
 
+#include <limits.h>
 #include <math.h>
 
-enum { NEWCOMERS = 4, COMPILE_PASSES = 3 };
+enum { NEWCOMERS = 4, FINAL_ROUNDS = 3, FINALIST_SLOTS = 2, COMPILE_PASSES = 3 };
 /* Parts of a last sitting. */
-static const double SETTLING_SHARE = 0.12, SHRINKING_SHARE = 0.12;
-/* Its last rounds only measure again, since a newcomer could no longer prove itself. */
-static const double CLOSING_ROUNDS = 3, MOST_CLOSING_SHARE = 0.25;
+static const double SETTLING_SHARE = 0.12, SHRINKING_SHARE = 0.12, MOST_FINAL_SHARE = 0.3;
 /* How long a round may compile, over how long it measures. */
 static const double COMPILE_OVER_MEASURE = 1.5;
 static const double OPTIMISM = -1.5, SAVE_EVERY_MS = 2000;
@@ -22,6 +21,9 @@ typedef struct {
   const budget *budget;
   contest *contests[RIG_TARGETS];
   breeder breeder;
+  bool in_final;
+  unsigned played;
+  double round_ms; /* of the last one */
 } sitting;
 
 static bool is_live(const entrant *e) { return !e->failed && !e->retired; }
@@ -109,21 +111,28 @@ static void fill_slots(const contest *c, rig_target *t) {
   }
 }
 
+static void fill_final_slots(const contest *c, rig_target *t) {
+  for (unsigned i = 0; i < FINALIST_SLOTS * c->entrants->len; i++)
+    if (is_live(contest_at(c, i % c->entrants->len)))
+      rig_target_add(t, &contest_at(c, i % c->entrants->len)->recipe);
+}
+
 static void take_results(contest *c, const rig_target *t) {
   for (const attempt *a = t->attempts; a < t->attempts + t->count; a++) {
     entrant *e = contest_find(c, &a->recipe);
-    e->failed = a->failed;
+    e->failed |= a->failed;
     e->code = a->code;
     if (!a->failed) contest_record(c, e, a->ratio);
     e->retired = !e->runs;
   }
 }
 
-static bool play_round(sitting *s, bool closing, GError **error) {
+static bool play_round(sitting *s, GError **error) {
   g_rand_set_seed_array(s->breeder.dice, (guint32[]){s->options->seed, s->ledger->rounds}, 2);
-  if (!closing && !recruit(s, error)) return false;
+  if (!s->in_final && !recruit(s, error)) return false;
   rig_clear_attempts(s->rig);
-  for (unsigned i = 0; i < s->rig->count; i++) fill_slots(s->contests[i], &s->rig->targets[i]);
+  for (unsigned i = 0; i < s->rig->count; i++)
+    (s->in_final ? fill_final_slots : fill_slots)(s->contests[i], &s->rig->targets[i]);
   if (!s->rig->measure(s->rig, s->budget, error)) return false;
   for (unsigned i = 0; i < s->rig->count; i++) take_results(s->contests[i], &s->rig->targets[i]);
   s->ledger->rounds++;
@@ -133,19 +142,31 @@ static bool play_round(sitting *s, bool closing, GError **error) {
   return wall_ms() - s->ledger->saved_ms < SAVE_EVERY_MS || ledger_save(s->ledger, error);
 }
 
+/* Goes on until a round more would mostly lie beyond the time or rounds that are left. */
+static bool play_until(sitting *s, double end_ms, unsigned end_round, GError **error) {
+  for (; s->played < end_round && wall_ms() + s->round_ms / 2 < end_ms; s->played++) {
+    double start_ms = wall_ms();
+    if (!play_round(s, error)) return false;
+    s->round_ms = wall_ms() - start_ms;
+  }
+  return true;
+}
+
 static bool play(sitting *s, GError **error) {
   const climb_options *o = s->options;
-  double length_ms = o->last ? (1 - SHRINKING_SHARE) * budget_left_ms(s->budget) : o->length_ms;
-  double start_ms = wall_ms(), done = 0;
-  for (unsigned rounds = 1; done < 1; rounds++) {
-    double round_share = o->most_rounds ? 1.0 / o->most_rounds : s->rig->measure_ms / length_ms;
-    double closing_from = 1 - fmin(CLOSING_ROUNDS * round_share, MOST_CLOSING_SHARE);
-    s->breeder.settling = o->last && done >= closing_from - SETTLING_SHARE;
-    if (!play_round(s, o->last && done >= closing_from, error)) return false;
-    done = (wall_ms() - start_ms + s->rig->measure_ms / 2) / length_ms;
-    if (o->most_rounds) done = fmax(done, (double)rounds / o->most_rounds);
-  }
-  return !o->last || shrink_champions(s->rig, s->contests, s->budget, error);
+  if (!o->last) return play_until(s, wall_ms() + o->length_ms, UINT_MAX, error);
+  unsigned rounds = o->most_rounds ? o->most_rounds : UINT_MAX;
+  double left_ms = budget_left_ms(s->budget), end_ms = wall_ms() + (1 - SHRINKING_SHARE) * left_ms;
+  if (!play_until(s, INFINITY, 1, error)) return false; /* which shows how long measuring takes */
+  end_ms -= fmin(s->rig->measure_ms * (double)FINAL_ROUNDS, MOST_FINAL_SHARE * left_ms);
+  double settle_ms = wall_ms() + (end_ms - wall_ms()) * (1 - SETTLING_SHARE);
+  if (!play_until(s, settle_ms, (unsigned)ceil(rounds * (1 - SETTLING_SHARE)), error)) return false;
+  s->breeder.settling = true;
+  if (!play_until(s, end_ms, rounds, error)) return false;
+  s->in_final = true;
+  for (unsigned i = 0; i < s->rig->count; i++) contest_begin_final(s->contests[i]);
+  return play_until(s, INFINITY, s->played + FINAL_ROUNDS, error) &&
+         shrink_champions(s->rig, s->contests, s->budget, error);
 }
 
 bool climb(ledger *l, rig *r, const climb_options *options, const budget *b, GError **error) {

@@ -12,7 +12,8 @@ typedef struct {
   rig base;
   rig_target target;
   const tuning *tuning;
-  shell_result expected;
+  shell_result expected, reference; /* of -O2, and the latest of -O3 */
+  unsigned repeats;                 /* of that score */
 } command_rig;
 
 const char *score_name(score_kind kind) {
@@ -40,26 +41,35 @@ static bool compile(rig *self, const budget *b, GError **error) {
   return !budget_is_spent(b);
 }
 
+/* A score that has always come out the same needs no further runs. */
+static bool update_reference(command_rig *r, GError **error) {
+  enum { STEADY = 3 };
+  double before = r->reference.cost;
+  if (r->repeats >= STEADY) return true;
+  if (!run_level(r->tuning, "O3", &r->expected, &r->reference, error)) return false;
+  r->repeats = r->reference.cost == before ? r->repeats + 1 : 0;
+  return true;
+}
+
 /* -O3 runs before and after the attempts, which evens out a drift. */
 static bool measure(rig *self, const budget *b, GError **error) {
-  const command_rig *r = (command_rig *)self;
+  command_rig *r = (command_rig *)self;
   rig_target *t = self->targets;
-  shell_result before, after, result;
-  if (!compile(self, b, error) || !run_level(r->tuning, "O3", &r->expected, &before, error))
+  if (!compile(self, b, error) || (r->reference.cost == 0 && !update_reference(r, error)))
     return false;
+  double before = r->reference.cost;
   for (attempt *a = t->attempts; a < t->attempts + t->count; a++) {
     g_auto(owned_plan) p = recipe_plan_new(&a->recipe);
-    result = (shell_result){.cost = NAN};
+    shell_result result = {.cost = NAN};
     if (!budget_is_spent(b) && !shell_run(r->tuning, &p, &r->expected, &result, error))
       return false;
     a->failed = *result.failure;
     a->ratio = result.cost;
   }
-  after = before;
-  self->measure_ms = before.wall_ms * (t->count + 2);
-  if (!budget_is_spent(b) && !run_level(r->tuning, "O3", &r->expected, &after, error)) return false;
+  if (!budget_is_spent(b) && !update_reference(r, error)) return false;
+  self->measure_ms = r->reference.wall_ms * (t->count + 1);
   for (attempt *a = t->attempts; a < t->attempts + t->count; a++)
-    a->ratio /= (before.cost + after.cost) / 2;
+    a->ratio /= (before + r->reference.cost) / 2;
   return true;
 }
 

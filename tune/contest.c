@@ -10,6 +10,7 @@ enum {
   CHAMPION_RUNS = 4,
   CARRIED_SAMPLES = 3,
   SURVIVORS = 3,
+  FINALISTS = 2,
   MOST_RETIRED = 2000
 };
 
@@ -57,6 +58,8 @@ void contest_record(contest *c, entrant *e, double ratio) {
     c->deviation_sum += fmin(fabs(sample - e->score) * sqrt(n / (n + 1)), WILDEST_DEVIATION);
     c->deviation_count++;
   }
+  if (e->on_trial) e->sample_count = 0;
+  e->on_trial = false;
   memmove(e->samples + 1, e->samples, sizeof e->samples - sizeof *e->samples);
   e->samples[0] = sample;
   e->sample_count = MIN(e->sample_count + 1, KEPT_SAMPLES);
@@ -97,21 +100,31 @@ entrant *contest_champion(const contest *c) {
   return best_of(c, contest_is_exact(c) ? 2 : CHAMPION_RUNS, CHAMPION_ERRORS);
 }
 
-void contest_begin_sitting(contest *c) {
-  entrant *survivors[SURVIVORS];
-  for (unsigned i = 0; i < SURVIVORS; i++) {
-    survivors[i] = i == 0 ? contest_champion(c) : contest_leader(c);
-    if (survivors[i]) survivors[i]->retired = true;
+static void retire_all_but(contest *c, unsigned count) {
+  entrant *best[SURVIVORS] = {0};
+  for (unsigned i = 0; i < count; i++) {
+    best[i] = i == 0 && contest_champion(c) ? contest_champion(c) : best_of(c, 1, LEADER_ERRORS);
+    if (best[i]) best[i]->retired = true;
   }
+  for (unsigned i = 0; i < c->entrants->len; i++) contest_at(c, i)->retired = true;
+  for (unsigned i = 0; i < count; i++)
+    if (best[i]) best[i]->retired = false;
+}
+
+void contest_begin_final(contest *c) {
+  retire_all_but(c, FINALISTS);
+  for (unsigned i = 0; i < c->entrants->len; i++) contest_at(c, i)->on_trial = true;
+}
+
+void contest_begin_sitting(contest *c) {
+  retire_all_but(c, SURVIVORS);
   for (unsigned i = 0; i < c->entrants->len; i++) {
     entrant *e = contest_at(c, i);
-    e->retired = true;
     e->code = 0;
+    e->on_trial = false;
     e->sample_count = MIN(e->sample_count, CARRIED_SAMPLES);
     for (unsigned s = 0; s < e->sample_count; s++) e->samples[s] = e->score;
   }
-  for (unsigned i = 0; i < SURVIVORS; i++)
-    if (survivors[i]) survivors[i]->retired = false;
   for (unsigned i = 0; c->entrants->len > MOST_RETIRED + SURVIVORS;)
     if (contest_at(c, i)->retired)
       g_array_remove_index(c->entrants, i);

@@ -1,6 +1,6 @@
 /* contest.h: all that a search knows about one target: the recipes tried, and their measurements.
  * Scores are logarithms of cost over -O3's. The best of many is partly lucky, so a recipe wins only
- * after it has been measured again and again, and its luckiest measurement does not count. */
+ * after it has been measured again and again. */
 #pragma once
 
 #include "tune/rig.h"
@@ -14,6 +14,7 @@ typedef struct {
   unsigned runs; /* over all sittings */
   bool failed;
   bool retired;  /* it only tells which edits work */
+  bool on_trial; /* its next measurement replaces all earlier ones */
   uint64_t code; /* in this sitting; 0 if not compiled */
   unsigned sample_count;
   double samples[KEPT_SAMPLES];
@@ -43,6 +44,10 @@ void contest_record(contest *c, entrant *e, double ratio);
 /* A sitting is the life of one rig. Its code differs from the last one's, so only the best few
  * entrants go on, and their past counts for less. */
 void contest_begin_sitting(contest *c);
+
+/* Only the best two entrants go on, and only measurements from now on count, which had no part in
+ * choosing them. */
+void contest_begin_final(contest *c);
 
 /* Whether measurements have always repeated exactly. */
 bool contest_is_exact(const contest *c);

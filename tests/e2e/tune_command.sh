@@ -9,7 +9,7 @@ tune() { jitune tune "$@" 2>/dev/null; }
 clang-22 -O2 -Xclang -disable-llvm-passes -emit-llvm -c "$ROOT/tests/programs/float_sum.c" -o in.bc
 build='opt-22 -passes="$JITUNE_PASSES" $JITUNE_OPT_OPTIONS in.bc |
   llc-22 $JITUNE_LLC_OPTIONS -relocation-model=pic -filetype=obj -o out.o'
-tune --build "$build" --command 'wc -c <out.o' --score lower --rounds 2 -o size.model >report
+tune --build "$build" --command 'wc -c <out.o' --score lower --rounds 4 -o size.model >report
 expect_contains "$(cat report)" "Wrote size.model."
 JITUNE_PASSES='default<O2>' JITUNE_LLC_OPTIONS=-O2 sh -c "$build"
 o2_size=$(wc -c <out.o)

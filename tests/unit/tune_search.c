@@ -71,7 +71,7 @@ static void finds_planted_edits_and_shrinks_to_them(void **state) {
   g_autofree char *path = g_build_filename(*state, "planted", NULL);
   ledger_free(searched_new(path, false, 1, 30));
   g_autoptr(ledger) l = searched_new(path, false, 1, 10);
-  assert_int_equal(l->rounds, 40);
+  assert_int_equal(l->rounds, 46); /* with two finals */
   const entrant *champion = contest_champion(ledger_contest(l, "f"));
   g_autofree char *text = recipe_text_new(&champion->recipe);
   assert_string_equal(text, "-x86-cmov-converter=false, drop lsr");
@@ -94,7 +94,7 @@ static void luck_is_mostly_seen_through(void **state) {
     g_autoptr(ledger) l = searched_new(path, true, seed, 25);
     claimed += (1 - ledger_best_ratio(l)) / (double)SEARCHES;
   }
-  assert_true(claimed < 0.015);
+  assert_true(claimed < 0.005);
 }
 
 static double costs_now[3];
