@@ -34,14 +34,15 @@ function(jitune_folder name)
 endfunction()
 
 jitune_folder(core glib jansson xxhash)
+jitune_folder(adapt jitune_core)
 jitune_folder(train jitune_core liblinear)
 set_source_files_properties(train/embedded.S PROPERTIES OBJECT_DEPENDS
                             ${PROJECT_SOURCE_DIR}/train/default.model)
-jitune_folder(bench jitune_train)
+jitune_folder(bench jitune_train jitune_adapt)
 jitune_folder(passes jitune_core llvm)
 jitune_folder(features jitune_core llvm)
 jitune_folder(library jitune_passes jitune_features jitune_train)
-jitune_folder(runtime jitune_passes jitune_features unwind guest_support)
+jitune_folder(runtime jitune_adapt jitune_passes jitune_features unwind guest_support)
 jitune_folder(collect jitune_runtime)
 jitune_folder(tune jitune_collect jitune_bench)
 

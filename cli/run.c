@@ -1,4 +1,5 @@
 #include "runtime/run.h"
+#include "cli/adapt_options.h"
 #include "cli/job_options.h"
 #include "cli/policy_options.h"
 
@@ -6,6 +7,7 @@ bool command_run(char **argv, GError **error) {
   g_auto(job) j = {0};
   policy_options choice = {0};
   run_options run = {0};
+  adapt_options adapting = {0};
   g_autofree char *seed = NULL;
   gboolean no_cache = false, debug = false, perf_map = false, backtrace = false;
   const GOptionEntry options[] = {
@@ -15,6 +17,7 @@ bool command_run(char **argv, GError **error) {
       {"model-server", 0, 0, G_OPTION_ARG_FILENAME, &choice.model_server,
        "Ask the server whose pipes are in DIR for plans", "DIR"},
       JOB_OPTIONS(j),
+      ADAPT_OPTIONS(adapting, run),
       {"record-profile", 0, 0, G_OPTION_ARG_FILENAME, &run.record_profile,
        "Write which functions were hot, with their counts", "FILE"},
       {"profile", 0, 0, G_OPTION_ARG_FILENAME, &run.profile,
@@ -44,6 +47,7 @@ bool command_run(char **argv, GError **error) {
     return false;
   if (seed && !g_ascii_string_to_unsigned(seed, 10, 0, UINT64_MAX, &run.stress_seed, NULL))
     return fail(error, "--stress takes a whole number, not '%s'", seed);
+  if (!adapt_options_apply(&adapting, &run, error)) return false;
   g_autoptr(policy) chooser = policy_select(&choice, error);
   if (!chooser) return false;
   plan given;

@@ -2,8 +2,8 @@
 target_compile_definitions(jitune_runtime PRIVATE JITUNE_CLANG="${LLVM_BIN_DIR}/clang")
 
 # These run between a guest's call and its callee, with the arguments still in their registers.
-set_source_files_properties(runtime/channel.c runtime/guest/calls.c PROPERTIES COMPILE_OPTIONS
-                            "-mgeneral-regs-only;-fno-builtin;-fno-sanitize=all")
+set_source_files_properties(runtime/channel.c runtime/guest/calls.c runtime/guest/cycles.c
+                            PROPERTIES COMPILE_OPTIONS "-mgeneral-regs-only;-fno-builtin;-fno-sanitize=all")
 
 # A fixed address spares each start the relocation of LLVM's tables. It lies above the shared
 # space (SPACE_END), so that the heap grows away from that.

@@ -16,10 +16,13 @@ typedef struct {
   double slowdown;   /* as predicted */
   double hotness_ms; /* that its plan was chosen for */
   double compile_ms;
-  bool cached;
+  bool cached, new_phase;
 } artifact;
 
 artifact *artifact_new(void);
 artifact *artifact_ref(artifact *a);
 void artifact_unref(void *a);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(artifact, artifact_unref)
+
+/* The bytes that it takes once linked, with its constants and unwind tables. */
+size_t artifact_size(const artifact *a);

@@ -1,5 +1,7 @@
 #include "runtime/channel.h"
 
+#include "runtime/guest/kernel.h"
+
 #include <linux/futex.h>
 #include <stddef.h>
 #include <sys/syscall.h>
@@ -8,37 +10,27 @@
 
 enum { NS_A_SECOND = 1000000000, LIVENESS_CHECK_NS = NS_A_SECOND / 4 };
 
-/* libc's syscall() would set the guest's errno. */
-static long kernel(long number, long first, long second, long third, long fourth) {
-  register long r10 __asm__("r10") = fourth;
-  __asm__ volatile("syscall"
-                   : "+a"(number)
-                   : "D"(first), "S"(second), "d"(third), "r"(r10)
-                   : "rcx", "r11", "memory");
-  return number;
-}
-
 void futex_wait(const _Atomic uint32_t *word, uint32_t value, int64_t timeout_ns) {
   struct timespec timeout = {timeout_ns / NS_A_SECOND, timeout_ns % NS_A_SECOND};
-  kernel(SYS_futex, (long)word, FUTEX_WAIT, value, (long)&timeout);
+  KERNEL(SYS_futex, (long)word, FUTEX_WAIT, value, (long)&timeout);
 }
 
 void futex_bump(_Atomic uint32_t *word) {
   ++*word;
-  kernel(SYS_futex, (long)word, FUTEX_WAKE, INT32_MAX, 0);
+  KERNEL(SYS_futex, (long)word, FUTEX_WAKE, INT32_MAX);
 }
 
 static void write_error(const char *text) {
   long length = 0;
   while (text[length]) length++;
-  kernel(SYS_write, STDERR_FILENO, (long)text, length, 0);
+  KERNEL(SYS_write, STDERR_FILENO, (long)text, length);
 }
 
 _Noreturn void channel_exit_with(const char *message) {
   write_error("jitune: ");
   write_error(message);
   write_error("\n");
-  for (;;) kernel(SYS_exit_group, EXIT_JITUNE_FAILED, 0, 0, 0);
+  for (;;) KERNEL(SYS_exit_group, EXIT_JITUNE_FAILED);
 }
 
 static void exit_if_failed(const channel *c) {
@@ -56,7 +48,7 @@ void channel_request(request_kind kind, uint32_t subject) {
       break;
     if (i + 1 < CHANNEL_REQUESTS) continue;
     exit_if_failed(c);
-    kernel(SYS_sched_yield, 0, 0, 0, 0);
+    KERNEL(SYS_sched_yield, 0);
   }
   futex_bump(&c->doorbell);
 }
@@ -76,8 +68,8 @@ void channel_claim(void) {
   entry.next = &head.list;
   head.list.next = &entry;
   head.futex_offset = (long)((uintptr_t)&c->alive - (uintptr_t)&entry);
-  c->alive = (uint32_t)kernel(SYS_gettid, 0, 0, 0, 0);
-  kernel(SYS_set_robust_list, (long)&head, sizeof head, 0, 0);
+  c->alive = (uint32_t)KERNEL(SYS_gettid, 0);
+  KERNEL(SYS_set_robust_list, (long)&head, sizeof head);
 }
 
 bool channel_next_request(request_kind *kind, uint32_t *subject) {

@@ -3,6 +3,7 @@
  * forked child, and between a call and its callee. */
 #pragma once
 
+#include "runtime/guest/cycles.h"
 #include "runtime/space.h"
 
 #include <stdatomic.h>
@@ -20,9 +21,10 @@ typedef struct {
   _Atomic int32_t calls_left; /* if positive, the call that makes it 0 asks for new code */
   uint32_t *counters;         /* NULL without a profile; see extract/shape.h */
   uint32_t counter_count;
+  cycle_account cycles;
 } function_slot;
 
-/* Baseline code calls `code` at the loop's header once it is set. The result says where the
+/* Baseline code calls `code` at the loop's header while it is set. The result says where the
  * baseline goes on: 0 for the loop's body, or else the ordinal of an exit, from 1. */
 typedef struct loop_slot loop_slot;
 typedef unsigned loop_code(char *anchor, loop_slot *slot);

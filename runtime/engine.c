@@ -9,9 +9,7 @@
 #include "runtime/link/perf_map.h"
 
 #include <string.h>
-
-/* A worker that dies rings no bell. */
-static const double WORKER_CHECK_MS = 20;
+#include <sys/shm.h>
 
 const char *engine_function_name(const engine *e, uint32_t function) {
   return program_link_name(e->program->symbols[function].value);
@@ -19,6 +17,19 @@ const char *engine_function_name(const engine *e, uint32_t function) {
 
 version *engine_version(engine *e, uint32_t function, int loop) {
   return loop == NO_LOOP ? &e->functions[function].whole : &e->functions[function].loops[loop];
+}
+
+unsigned engine_guests(const engine *e) {
+  struct shmid_ds status;
+  return shmctl(e->presence, IPC_STAT, &status) == 0 ? (unsigned)status.shm_nattch : 0;
+}
+
+uint64_t engine_ticks(const engine *e, uint32_t function) {
+  const function_slot *slot = &the_channel()->functions[function];
+  unsigned count = MIN(slot->counter_count, COUNTER_FIRST_LOOP + e->functions[function].loop_count);
+  uint64_t ticks = 0;
+  for (unsigned i = 0; slot->counters && i < count; i++) ticks += slot->counters[i];
+  return ticks;
 }
 
 static void *allocate_shared(engine *e, size_t size) {
@@ -59,12 +70,14 @@ static void note_frame(engine *e, const artifact *code) {
 
 static void log_code(engine *e, const artifact *code, const code_object *linked, double ms) {
   if (e->options.perf_map) perf_map_add(e->guest, e->program, linked, e->log->len == 0);
+  if (e->functions[code->function].evicted && !e->options.logs_all) return;
   compilation entry = {.function = code->function,
                        .level = code->level,
                        .loop = code->loop != NO_LOOP,
                        .has_modifier = code->has_modifier,
                        .cached = code->cached,
                        .direct = !code->object,
+                       .new_phase = code->new_phase,
                        .modifier = code->modifier,
                        .ms = ms,
                        .at_ms = wall_ms() - e->started_ms};
@@ -91,9 +104,13 @@ bool engine_install(engine *e, artifact *code, GError **error) {
   bool optimised = code->level != LEVEL_BASELINE;
   if (!make_probes(e, code)) return fail(error, "no room for more code");
   g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(call_reference));
-  const code_object *linked = linker_link(e->linker, code->object, code->level, code->loop,
-                                          optimised ? calls : NULL, error);
+  const code_object *linked = optimised && e->keeper
+                                  ? e->keeper->link(e->keeper, code, calls, error)
+                                  : linker_link(e->linker, code->object, code->level, code->loop,
+                                                optimised ? calls : NULL, error);
   if (!linked) return false;
+  if (optimised) e->code_bytes += artifact_size(code);
+  e->most_code_bytes = MAX(e->most_code_bytes, e->code_bytes);
   stubs_shortcut(e->stubs, calls);
   make_current(e, code, linked->ranges[0].start);
   double link_ms = cpu_ms() - start_ms;
@@ -117,7 +134,10 @@ bool engine_compile_baseline(engine *e, uint32_t function, bool probes, GError *
   if (!make_probes(e, code)) return fail(error, "no room for more code");
 
   direct_probes tables = {code->counter_count ? the_channel()->functions[function].counters : NULL,
-                          e->loop_slots[function]};
+                          e->loop_slots[function],
+                          code->counter_count && e->options.charges_cycles
+                              ? &the_channel()->functions[function].cycles
+                              : NULL};
   const code_object *linked =
       e->options.llvm_baseline ? NULL : direct_compile(e->program, source, tables);
   if (linked) {
@@ -126,22 +146,66 @@ bool engine_compile_baseline(engine *e, uint32_t function, bool probes, GError *
     return true;
   }
   g_autoptr(unit) u = unit_new(e->program, false);
-  baseline_add(u, source, probes);
+  baseline_add(u, source, probes, e->options.charges_cycles);
   const plan no_passes = plan_from_modifier(MODIFIER_BASELINE);
   code->object = unit_compile(u, e->compiler, &no_passes, error);
   code->compile_ms = wall_ms() - start_ms;
   return code->object && engine_install(e, code, error);
 }
 
-void engine_enter(engine *e, uint32_t function, int32_t calls) {
-  const function_state *state = &e->functions[function];
+static void enter(engine *e, uint32_t function, uint32_t code, int32_t calls) {
   function_slot *slot = &the_channel()->functions[function];
-  uint32_t code = state->whole.address ? state->whole.address : state->baseline;
   /* The resolver is where a guest tells its debugger of new code. */
   stubs_point(e->stubs, function, calls || e->program->debug_info ? 0 : code);
   slot->calls_left = calls;
   slot->code = code;
   e->answered = true;
+}
+
+void engine_enter(engine *e, uint32_t function, int32_t calls) {
+  const function_state *state = &e->functions[function];
+  enter(e, function, state->whole.address ? state->whole.address : state->baseline, calls);
+}
+
+static void open_loops(engine *e, uint32_t function, bool open) {
+  const function_state *state = &e->functions[function];
+  for (unsigned l = 0; l < state->loop_count; l++)
+    if (state->loops[l].code)
+      e->loop_slots[function][l].code =
+          open ? (loop_code *)(uintptr_t)state->loops[l].address : NULL;
+}
+
+void engine_suspend(engine *e, uint32_t function) {
+  enter(e, function, e->functions[function].baseline, 0);
+  open_loops(e, function, false);
+}
+
+void engine_resume(engine *e, uint32_t function) {
+  engine_enter(e, function, 0);
+  open_loops(e, function, true);
+}
+
+static bool can_fall_back(engine *e, uint32_t function) {
+  function_state *state = &e->functions[function];
+  if (!state->needs_optimiser)
+    state->needs_optimiser = !engine_compile_baseline(e, function, true, NULL);
+  return !state->needs_optimiser;
+}
+
+bool engine_admit(engine *e, const artifact *code) {
+  return !e->keeper || e->keeper->admit(e->keeper, code) || !can_fall_back(e, code->function);
+}
+
+void engine_evict(engine *e, uint32_t function) {
+  if (!can_fall_back(e, function)) return;
+  engine_suspend(e, function);
+  for (int loop = NO_LOOP; loop < (int)e->functions[function].loop_count; loop++) {
+    version *v = engine_version(e, function, loop);
+    g_clear_pointer(&v->code, artifact_unref);
+    v->address = 0;
+  }
+  e->functions[function].evicted = true;
+  e->evictions++;
 }
 
 bool engine_need_baseline(engine *e, uint32_t function, bool probes) {
@@ -166,6 +230,7 @@ void engine_order(engine *e, const order *o) {
 
 bool engine_accept(engine *e, const order_result *result) {
   g_autoptr(GError) error = NULL;
+  if (result->code && !engine_admit(e, result->code)) return false;
   if (result->code && engine_install(e, result->code, &error)) return true;
   const order *o = &result->order;
   engine_version(e, o->function, o->loop)->failed = true;
@@ -216,11 +281,12 @@ bool engine_serve(engine *e, tiering *t, double longest_wait_ms) {
       engine_accept_and_enter(e, &result);
     announce(e);
   }
+  if (e->keeper) e->keeper->tend(e->keeper);
   if (the_channel()->doorbell != rings) return false;
   double wait_ms = t->idle ? t->idle(t, e) : longest_wait_ms;
   announce(e);
-  wait_ms = MIN(wait_ms,
-                workers_idle(e->workers) ? longest_wait_ms : MIN(longest_wait_ms, WORKER_CHECK_MS));
+  wait_ms = MIN(wait_ms, longest_wait_ms);
+  if (e->keeper || !workers_idle(e->workers)) wait_ms = MIN(wait_ms, WORKER_CHECK_MS);
   if (wait_ms > 0) futex_wait(&the_channel()->doorbell, rings, (int64_t)(wait_ms * 1e6));
   return false;
 }

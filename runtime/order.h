@@ -12,6 +12,7 @@ typedef struct {
   unsigned level;
   bool replaceable;  /* for a loop: see continuation.h */
   double hotness_ms; /* that the plan is chosen for */
+  bool new_phase;    /* it replaces code whose profile is out of date */
   import_hints hints;
   bool has_modifier; /* otherwise the policy chooses */
   modifier modifier;

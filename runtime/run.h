@@ -2,13 +2,19 @@
  * descriptors and exit status to itself; compiling happens in processes that it cannot see. */
 #pragma once
 
+#include "adapt/eviction.h"
 #include "core/job.h"
 #include "core/policy.h"
+#include "runtime/trigger/trigger.h"
 
 typedef struct {
   policy *policy;
   const plan *user_plan; /* if the policy is a constant plan: checked before anything runs */
-  const char *profile, *record_profile, *stats; /* paths, or NULL */
+  const char *profile, *record_profile, *trace, *record_trace, *stats; /* paths, or NULL */
+  trigger_rule rule;
+  bool ignores_phases;
+  size_t code_limit; /* 0 for none */
+  eviction_kind eviction;
   bool stress;
   uint64_t stress_seed;
   bool no_cache, debug, perf_map, backtrace;

@@ -1,6 +1,5 @@
 #include "runtime/server.h"
 
-#include "core/profile.h"
 #include "runtime/clock.h"
 #include "runtime/crash_guard.h"
 #include "runtime/stats.h"
@@ -36,7 +35,7 @@ static void detach(const server_outputs *outputs) {
   stack.rlim_cur = MAX(stack.rlim_cur, MIN(STACK_BYTES, stack.rlim_max));
   setrlimit(RLIMIT_STACK, &stack);
   /* A pipe that the guest closes must really close. */
-  if (names_descriptor(outputs->stats) || names_descriptor(outputs->profile) || outputs->prints)
+  if (names_descriptor(outputs->stats) || names_descriptor(outputs->record) || outputs->prints)
     return;
   close_range(0, ~0U, 0);
   int nowhere = open("/dev/null", O_RDWR);
@@ -48,19 +47,13 @@ static void detach(const server_outputs *outputs) {
 static bool write_outputs(engine *e, tiering *t, const server_outputs *outputs, double load_ms,
                           GError **error) {
   workers_stop(e->workers);
-  GVariant *profile = t->finish ? t->finish(t, e, outputs->profile) : NULL;
-  if (profile && !sealed_save(&profile_format, profile, outputs->profile, error)) return false;
+  GVariant *record = t->finish ? t->finish(t, e, outputs->record) : NULL;
+  if (record && !sealed_save(outputs->record_format, record, outputs->record, error)) return false;
   double guest_ms = (double)the_channel()->guest_cpu_ns / 1e6 - load_ms;
   return !outputs->stats || stats_write(e, load_ms, guest_ms, outputs->stats, error);
 }
 
-static shmatt_t guests_left(int presence) {
-  struct shmid_ds status;
-  return shmctl(presence, IPC_STAT, &status) == 0 ? status.shm_nattch : 0;
-}
-
-static _Noreturn void serve(engine *e, tiering *t, const server_outputs *outputs, int presence,
-                            double load_ms) {
+static _Noreturn void serve(engine *e, tiering *t, const server_outputs *outputs, double load_ms) {
   channel_claim();
   crash_guard_raise(channel_fail);
   crash_guard_blame(e->program->file, NULL);
@@ -72,12 +65,12 @@ static _Noreturn void serve(engine *e, tiering *t, const server_outputs *outputs
         channel_fail("cannot write", NULL, error->message);
         _exit(EXIT_JITUNE_FAILED);
       }
-      the_channel()->state = guests_left(presence) > 1 ? COMPILER_STAYING : COMPILER_LEAVING;
+      the_channel()->state = engine_guests(e) > 1 ? COMPILER_STAYING : COMPILER_LEAVING;
       channel_announce();
       if (the_channel()->state == COMPILER_LEAVING) _exit(0);
     }
     if (wall_ms() - checked_ms < GUEST_CHECK_MS) continue;
-    if (!guests_left(presence)) _exit(0);
+    if (!engine_guests(e)) _exit(0);
     checked_ms = wall_ms();
   }
 }
@@ -97,7 +90,7 @@ static pid_t fork_unseen(bool debugged) {
 bool server_start(engine *e, tiering *t, const server_outputs *outputs, GError **error) {
   /* The kernel counts a segment's users across fork, exec and any death, and it takes no
    * descriptor. */
-  int presence = shmget(IPC_PRIVATE, 1, S_IRUSR);
+  int presence = e->presence = shmget(IPC_PRIVATE, 1, S_IRUSR);
   const void *attached = shmat(presence, NULL, SHM_RDONLY);
   if (presence < 0 || shmctl(presence, IPC_RMID, NULL) != 0)
     return fail(error, "cannot make a shared memory segment: %s", g_strerror(errno));
@@ -109,9 +102,11 @@ bool server_start(engine *e, tiering *t, const server_outputs *outputs, GError *
   run.server = fork_unseen(e->program->debug_info);
   if (run.server == 0) {
     shmdt(attached);
-    serve(e, t, outputs, presence, load_ms);
+    serve(e, t, outputs, load_ms);
   }
   int cause = errno;
+  /* Yama lets only a process's ancestors read its stacks, unless it names another. */
+  if (outputs->reads_stacks) prctl(PR_SET_PTRACER, run.server);
   sigprocmask(SIG_SETMASK, &before, NULL);
   return run.server > 0 ||
          fail(error, "cannot start the compiler's process: %s", g_strerror(cause));

@@ -2,11 +2,14 @@
  * reaches it. It lives until the guest and all of the guest's forks have ended or called exec. */
 #pragma once
 
+#include "core/sealed.h"
 #include "runtime/engine.h"
 
 typedef struct {
-  const char *stats, *profile; /* paths, or NULL */
-  bool prints;                 /* it needs standard error */
+  const char *stats, *record; /* paths, or NULL; the latter for what the tiering's finish gives */
+  const sealed_format *record_format;
+  bool prints; /* it needs standard error */
+  bool reads_stacks;
 } server_outputs;
 
 /* Returns in the guest only. */

@@ -1,6 +1,6 @@
 /* space.h: the address space that a guest shares with its compiler processes. All are forks of one
  * process, so an address means the same in each. Everything lies below 2 GB, where code reaches it
- * in 32 bits, and no code address is ever used twice. */
+ * in 32 bits. A code address is used again only under a code limit, once nothing refers to it. */
 #pragma once
 
 #include "core/error.h"

@@ -14,11 +14,11 @@ static json_t *text_new(const char *bytes) {
 
 static json_t *compilation_new(const engine *e, const compilation *made) {
   json_t *entry =
-      json_pack("{s:o, s:i, s:o, s:f, s:f, s:b, s:b, s:b}", "function",
+      json_pack("{s:o, s:i, s:o, s:f, s:f, s:b, s:b, s:b, s:b}", "function",
                 text_new(engine_function_name(e, made->function)), "level", made->level, "modifier",
                 made->has_modifier ? json_sprintf(MODIFIER_FORMAT, made->modifier) : json_null(),
                 "ms", made->ms, "at_ms", made->at_ms, "loop", made->loop, "cached", made->cached,
-                "direct", made->direct);
+                "direct", made->direct, "new_phase", made->new_phase);
   if (made->failure) json_object_set_new(entry, "cause", text_new(made->failure));
   return entry;
 }
@@ -30,9 +30,10 @@ bool stats_write(const engine *e, double load_ms, double guest_ms, const char *p
     const compilation *made = &g_array_index(e->log, compilation, i);
     json_array_append_new(made->failure ? failures : compilations, compilation_new(e, made));
   }
-  json_t *stats = json_pack("{s:i, s:f, s:f, s:f, s:f, s:o, s:o}", "version", 1, "load_ms", load_ms,
-                            "baseline_ms", cpu_ms() - e->optimise_ms, "optimize_ms",
-                            children_cpu_ms() + e->optimise_ms, "guest_ms", guest_ms,
+  json_t *stats = json_pack("{s:i, s:f, s:f, s:f, s:f, s:I, s:i, s:o, s:o}", "version", 1,
+                            "load_ms", load_ms, "baseline_ms", cpu_ms() - e->optimise_ms,
+                            "optimize_ms", children_cpu_ms() + e->optimise_ms, "guest_ms", guest_ms,
+                            "code_bytes", (json_int_t)e->most_code_bytes, "evictions", e->evictions,
                             "compilations", compilations, "failures", failures);
   char *text = json_dumps(stats, JSON_INDENT(1) | JSON_REAL_PRECISION(6));
   g_autofree char *line = g_strconcat(text, "\n", NULL);

@@ -13,6 +13,8 @@
 #include <unistd.h>
 
 enum { LARGEST_OBJECT = 64 << 20 };
+/* LLVM keeps every constant and piece of metadata that it has made, until its process ends. */
+enum { ORDERS_A_WORKER = 2000 };
 static const int64_t FOREVER_NS = INT64_C(1) << 60;
 
 /* Shared with one worker. `turn` is odd while the worker has the box. */
@@ -29,6 +31,7 @@ typedef struct {
   mailbox *box;
   pid_t pid; /* 0 if not running */
   bool busy;
+  unsigned orders_done;
 } worker;
 
 struct workers {
@@ -151,7 +154,14 @@ static artifact *artifact_of(const mailbox *box) {
   a->slowdown = box->report.choice.slowdown;
   a->hotness_ms = box->order.hotness_ms;
   a->compile_ms = box->report.compile_ms;
+  a->new_phase = box->order.new_phase;
   return a;
+}
+
+static void dismiss(worker *each) {
+  if (each->pid) kill(each->pid, SIGKILL);
+  if (each->pid) waitpid(each->pid, NULL, 0);
+  each->pid = 0;
 }
 
 bool workers_collect(workers *w, order_result *result) {
@@ -164,12 +174,20 @@ bool workers_collect(workers *w, order_result *result) {
       result->code = artifact_of(box);
     else
       result->failure = g_strdup(*box->failure ? box->failure : "the optimiser's process ended");
+    if (++each->orders_done % ORDERS_A_WORKER == 0) dismiss(each);
     each->busy = false;
     w->busy--;
     start_waiting_orders(w);
     return true;
   }
   return false;
+}
+
+void workers_complete(workers *w, const order *o, order_result *result) {
+  workers_submit(w, o);
+  for (uint32_t rings = the_channel()->doorbell; !workers_collect(w, result);
+       rings = the_channel()->doorbell)
+    futex_wait(&the_channel()->doorbell, rings, (int64_t)(WORKER_CHECK_MS * 1e6));
 }
 
 void order_result_clear(order_result *result) {
@@ -181,9 +199,8 @@ void workers_stop(workers *w) {
   for (worker *each = w->all; each < w->all + w->count; each++)
     if (each->pid) kill(each->pid, SIGKILL);
   for (worker *each = w->all; each < w->all + w->count; each++) {
-    if (each->pid) waitpid(each->pid, NULL, 0);
+    dismiss(each);
     if (each->busy) g_queue_push_head(&w->waiting, g_memdup2(&each->box->order, sizeof(order)));
-    each->pid = 0;
     each->busy = false;
   }
   w->busy = 0;

@@ -6,6 +6,8 @@
 #include "runtime/order.h"
 
 enum { COMPILE_TIME_CAP_MS = 10000 };
+/* A worker that dies rings no bell. */
+#define WORKER_CHECK_MS 20.0
 
 typedef struct workers workers;
 
@@ -26,6 +28,10 @@ typedef struct {
 
 /* Takes one finished order, if there is any. Each rings the channel's doorbell. */
 bool workers_collect(workers *w, order_result *result);
+
+/* Submits the order and waits for it, when no other is in flight. */
+void workers_complete(workers *w, const order *o, order_result *result);
+
 void order_result_clear(order_result *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(order_result, order_result_clear)
 

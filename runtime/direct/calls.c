@@ -95,6 +95,7 @@ void emit_return(emitter *e) {
   if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind && type_bits(e, type) < 32)
     x86_extend(&e->code, RAX, RAX, type_bits(e, type),
                attribute(function, LLVMAttributeReturnIndex, e->kinds.sign_extends));
+  emit_charge(e, false);
   x86_raw(&e->code, LEAVE | RETURN << 8, 2);
 }
 
@@ -196,7 +197,10 @@ bool emit_call(emitter *e, LLVMValueRef call) {
   if (LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(call)))
     x86_move_immediate(&e->code, RAX, used.floats);
   bool tail = !used.stack_size && is_tail_call(e, call);
+  emit_charge(e, false);
   transfer(e, (uintptr_t)address, tail);
-  if (!tail) take_result(e, call);
-  return tail;
+  if (tail) return true;
+  emit_charge(e, true);
+  take_result(e, call);
+  return false;
 }

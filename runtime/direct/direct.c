@@ -99,6 +99,8 @@ static void emit_blocks(emitter *e, loop_slot *loops, door *doors) {
     }
     if (e->counters && counter != NO_COUNTER)
       x86(&e->code, OP_GROUP_5, 32, DIGIT_INC, absolute(e->counters + counter));
+    if (e->counters && cfg_is_header(graph, e->block))
+      emit_charge_in_loop(e, e->counters + counter);
     emit_body(e, graph->blocks[e->block].ref);
     block_finish(e);
   }
@@ -111,10 +113,15 @@ static void emit_transfer(emitter *e, loop_slot *slot, const door *d, int32_t re
   if (!r) return;
   LLVMTypeRef result_type = LLVMGetReturnType(LLVMGlobalGetValueType(e->function->value));
   if (r->returns && LLVMGetTypeKind(result_type) != LLVMVoidTypeKind)
-    type_bits(e, result_type); /* one register */
+    type_bits(e, result_type);                    /* one register */
+  x86_load(code, RAX, 64, absolute(&slot->code)); /* it may have been cleared since the door */
+  x86_alu_immediate(code, ALU_CMP, 64, in_register(RAX), 0);
+  x86_aim(code, x86_branch(code, IF_EQUAL), d->body);
   x86_move(code, RDI, RBP);
   x86_move_immediate(code, RSI, (intptr_t)slot);
-  x86(code, OP_GROUP_5, 32, DIGIT_CALL, memory_at(RSI, 0));
+  emit_charge(e, false);
+  x86(code, OP_GROUP_5, 32, DIGIT_CALL, in_register(RAX));
+  emit_charge(e, true);
   for (unsigned i = 0; i < r->exits->len; i++) {
     x86_alu_immediate(code, ALU_CMP, 32, in_register(RAX), (int32_t)(EXIT_FIRST_BLOCK + i));
     emit_jump(e, IF_EQUAL, region_item(r->exits, i));
@@ -208,6 +215,7 @@ static const code_object *emit_function(emitter *e, loop_slot *loops) {
   x86_raw(&e->code, OPEN_FRAME, 7);
   size_t frame_size_at = e->code.size;
   x86_raw(&e->code, 0, sizeof(int32_t));
+  emit_charge(e, true);
   place_locals(e);
   emit_arguments(e);
   g_autofree door *doors = g_new0(door, e->shape->graph->loop_count + 1);
@@ -244,6 +252,7 @@ const code_object *direct_compile(program *p, symbol *function, direct_probes pr
                .function = function,
                .shape = s,
                .counters = probes.counters,
+               .cycles = probes.cycles,
                .code = {.address = align_up(p->space.code.next, SPACE_GRANULE)},
                .kinds = {ir_attribute_kind("signext"),
                          ir_attribute_kind("sret"),

@@ -8,8 +8,9 @@
 #include "runtime/load/program.h"
 
 typedef struct {
-  uint32_t *counters; /* NULL for no probes */
-  loop_slot *loops;   /* they get their frame's offsets */
+  uint32_t *counters;    /* NULL for no probes */
+  loop_slot *loops;      /* they get their frame's offsets */
+  cycle_account *cycles; /* NULL to charge none */
 } direct_probes;
 
 /* The code, ready to run and known to unwinders; NULL if the function is declined. */

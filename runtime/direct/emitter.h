@@ -8,6 +8,7 @@
 #include "runtime/channel.h"
 #include "runtime/direct/x86.h"
 #include "runtime/extract/shape.h"
+#include "runtime/guest/cycles.h"
 
 /* The value is `base` + `offset` if `known`, and otherwise in its slot. */
 typedef struct {
@@ -35,6 +36,7 @@ typedef struct {
   symbol *function;
   const shape *shape;
   uint32_t *counters; /* NULL without probes */
+  cycle_account *cycles;
   assembler code;
   bool unsupported;
   bool released; /* the instruction in hand has let go of its operands */
@@ -164,3 +166,7 @@ void emit_jump(emitter *e, int condition, unsigned block);
 
 /* `comparison` is the icmp that decides a branch, if it has been left for it. */
 void emit_terminator(emitter *e, LLVMValueRef terminator, LLVMValueRef comparison);
+
+/* These emit nothing unless cycles are charged. */
+void emit_charge(emitter *e, bool running);
+void emit_charge_in_loop(emitter *e, const uint32_t *trips);

@@ -1,6 +1,7 @@
 #include "runtime/extract/baseline.h"
 
 #include "runtime/channel.h"
+#include "runtime/extract/charges.h"
 #include "runtime/extract/frame.h"
 #include "runtime/extract/imports.h"
 #include "runtime/extract/region.h"
@@ -83,10 +84,14 @@ static void fill_door(copy *c, const frame *f, int loop, const region *r,
   LLVMSetVolatile(code, true);
   LLVMBuildCondBr(u->builder, LLVMBuildIsNull(u->builder, code, ""), body, transfer);
 
-  /* A value that lived across the branch would be spilled on every trip. A slot is never cleared.
-   */
+  /* A value that lived across the branch would be spilled on every trip, so the slot is read again,
+   * and may have been cleared. */
+  LLVMBasicBlockRef still_set = add_block(c);
   unit_build_at_end(u, transfer);
   code = LLVMBuildLoad2(u->builder, u->pointer, slot, "");
+  LLVMSetVolatile(code, true);
+  LLVMBuildCondBr(u->builder, LLVMBuildIsNull(u->builder, code, ""), body, still_set);
+  unit_build_at_end(u, still_set);
   LLVMTypeRef type = LLVMFunctionType(u->i32, (LLVMTypeRef[]){u->pointer, u->pointer}, 2, false);
   LLVMValueRef way =
       LLVMBuildCall2(u->builder, type, code, (LLVMValueRef[]){f->locals->pdata[0], slot}, 2, "");
@@ -135,11 +140,12 @@ static void add_doors(copy *c) {
   }
 }
 
-void baseline_add(unit *u, symbol *function, bool probes) {
+void baseline_add(unit *u, symbol *function, bool probes, bool charges) {
   g_autoptr(copy) c =
       copy_new(u, function, name_of(NAME_CODE, program_ordinal(u->program, function)).text);
   if (probes && c->shape->replaceable) add_doors(c);
   if (probes && c->shape->probed) add_counters(c);
+  if (probes && charges && c->shape->probed) charges_add(c);
   imports_add_required(c);
   copy_resolve_labels(u, c->function);
 }

@@ -4,4 +4,4 @@
 
 #include "runtime/extract/unit.h"
 
-void baseline_add(unit *u, symbol *function, bool probes);
+void baseline_add(unit *u, symbol *function, bool probes, bool charges);

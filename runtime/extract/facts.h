@@ -15,7 +15,8 @@ enum {
 
 struct facts {
   _Atomic bool known;
-  uint8_t of[]; /* by ordinal */
+  bool moves_stack_pointer; /* inline assembly may */
+  uint8_t of[];             /* by ordinal */
 };
 
 static inline bool facts_are_known(const program *p) { return p->facts && p->facts->known; }

@@ -49,6 +49,8 @@ static bool calls_required(program *p, symbol *function, unsigned depth) {
 
 bool imports_any_required(program *p, symbol *function) { return calls_required(p, function, 0); }
 
+bool imports_could_take(const shape *s) { return s->inlinable && s->size <= LARGEST; }
+
 static bool may_inline(const importer *im, symbol *callee, LLVMValueRef call) {
   LLVMValueRef root = im->root->source->value, body = callee->value;
   /* clang -O0 marks every function noinline along with optnone. */

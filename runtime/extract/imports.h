@@ -10,6 +10,9 @@
 void imports_add_required(copy *root);
 bool imports_any_required(program *p, symbol *function);
 
+/* Whether any caller could import a function of this shape. */
+bool imports_could_take(const shape *s);
+
 enum { SAMPLED_CALLEES = 4 };
 
 typedef struct {

@@ -38,7 +38,10 @@ static void note_call(shape *s, block_shape *block, LLVMValueRef call, unsigned 
     return;
   }
   if (LLVMIsAInlineAsm(LLVMGetCalledValue(call))) s->needs_caller = true;
-  if (ir_is_indirect_call(call)) s->counter_count += TARGET_COUNTERS;
+  if (ir_is_indirect_call(call)) {
+    block->indirect_calls++;
+    s->counter_count += TARGET_COUNTERS;
+  }
   if (LLVMIsACallInst(call) && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail) {
     s->has_musttail = true;
     s->replaceable = s->inlinable = s->wrappable = false;

@@ -13,6 +13,7 @@ enum { TARGET_STRIDE_BITS = 4 }; /* a ring moves on after two to the power of th
 
 typedef struct {
   unsigned size; /* instructions that become code */
+  unsigned indirect_calls;
   int counter;
   bool is_pad;
   bool owns_frame; /* it makes something that dies with the frame: alloca(), a VLA, a jmp_buf */
@@ -45,6 +46,10 @@ const shape *shape_of(program *p, symbol *function);
 
 static inline size_t shape_target_cursor(const shape *s, unsigned indirect_site) {
   return s->first_target_counter + (size_t)indirect_site * TARGET_COUNTERS;
+}
+
+static inline unsigned shape_indirect_sites(const shape *s) {
+  return (s->counter_count - s->first_target_counter) / TARGET_COUNTERS;
 }
 
 /* The program's function that an instruction calls directly and by its own type, or NULL. */

@@ -100,10 +100,9 @@ static uintptr_t section_address(const linker *l, const elf_file *file, unsigned
   return orc_section(l->orc, file->section_names + file->sections[section].sh_name).start;
 }
 
-static bool load(linker *l, const elf_file *file, size_t size, bool guest_data, GArray *calls,
-                 GError **error) {
-  if (!l->orc && !(l->orc = orc_new(&l->program->space, l->program->debug_info, error)))
-    return false;
+static bool load(linker *l, space *into, const elf_file *file, size_t size, bool guest_data,
+                 GArray *calls, GError **error) {
+  if (!l->orc && !(l->orc = orc_new(l->program->debug_info, error))) return false;
   g_autofree uintptr_t *addresses = g_new0(uintptr_t, file->symbol_count + 1);
   if (!resolve_imports(l, file, addresses, error)) return false;
   for (const Elf64_Shdr *s = file->sections; s < file->sections + file->section_count; s++)
@@ -111,7 +110,7 @@ static bool load(linker *l, const elf_file *file, size_t size, bool guest_data, 
       return false;
   for (const Elf64_Sym *s = file->symbols; s < file->symbols + file->symbol_count; s++)
     if (ELF64_ST_BIND(s->st_info) == STB_GLOBAL && s->st_shndx != SHN_UNDEF)
-      return orc_link(l->orc, file->bytes, size, file->symbol_names + s->st_name, guest_data,
+      return orc_link(l->orc, into, file->bytes, size, file->symbol_names + s->st_name, guest_data,
                       error);
   return fail(error, "the compiled code defines nothing");
 }
@@ -133,14 +132,13 @@ static void add_ranges(const linker *l, const elf_file *file, bool versions, cod
 }
 
 /* Helpers such as imports that were not inlined count as part of the version before them. */
-static const code_object *publish(linker *l, const elf_file *file, code_range range,
+static const code_object *publish(linker *l, space *into, const elf_file *file, code_range range,
                                   GError **error) {
   g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(code_range));
   add_ranges(l, file, true, &range, ranges);
   if (ranges->len) add_ranges(l, file, false, &range, ranges);
   size_t ranges_size = ranges->len * sizeof(code_range);
-  code_object *linked =
-      arena_allocate(&l->program->space.tables, sizeof *linked + ranges_size, sizeof(void *));
+  code_object *linked = arena_allocate(&into->tables, sizeof *linked + ranges_size, sizeof(void *));
   if (!linked) {
     error_set(error, "no room for more code");
     return NULL;
@@ -155,18 +153,23 @@ static const code_object *publish(linker *l, const elf_file *file, code_range ra
 
 const code_object *linker_link(linker *l, GBytes *object, unsigned level, int loop, GArray *calls,
                                GError **error) {
+  return linker_link_into(l, &l->program->space, object, level, loop, calls, error);
+}
+
+const code_object *linker_link_into(linker *l, space *into, GBytes *object, unsigned level,
+                                    int loop, GArray *calls, GError **error) {
   size_t size = g_bytes_get_size(object);
   g_autofree char *bytes = g_memdup2(g_bytes_get_data(object, NULL), size);
   elf_file file = elf_view(bytes);
   g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(pending_call));
-  if (!load(l, &file, size, false, pending, error)) return NULL;
+  if (!load(l, into, &file, size, false, pending, error)) return NULL;
   for (unsigned i = 0; calls && i < pending->len; i++) {
     const pending_call *call = &g_array_index(pending, pending_call, i);
     call_reference reference = {(uint32_t)(section_address(l, &file, call->section) + call->offset),
                                 call->callee};
     g_array_append_val(calls, reference);
   }
-  return publish(l, &file, (code_range){.loop = loop, .level = level}, error);
+  return publish(l, into, &file, (code_range){.loop = loop, .level = level}, error);
 }
 
 static void note_hooks(const linker *l, const elf_file *file) {
@@ -192,7 +195,7 @@ bool linker_link_native(linker *l, GBytes *object, bool with_locals, GError **er
     if (s->st_shndx == SHN_UNDEF && !address_of(l, name)) libraries_load_for(name);
   }
   g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(pending_call));
-  if (!load(l, &file, size, true, pending, error)) return false;
+  if (!load(l, &l->program->space, &file, size, true, pending, error)) return false;
   for (const Elf64_Sym *s = file.symbols; s < file.symbols + file.symbol_count; s++) {
     if (!with_locals && ELF64_ST_BIND(s->st_info) == STB_LOCAL) continue;
     uintptr_t section = section_address(l, &file, s->st_shndx);
@@ -201,5 +204,5 @@ bool linker_link_native(linker *l, GBytes *object, bool with_locals, GError **er
                           (void *)(section + s->st_value));
   }
   note_hooks(l, &file);
-  return publish(l, &file, (code_range){.loop = NO_LOOP}, error);
+  return publish(l, &l->program->space, &file, (code_range){.loop = NO_LOOP}, error);
 }

@@ -20,6 +20,10 @@ typedef struct {
 const code_object *linker_link(linker *l, GBytes *object, unsigned level, int loop, GArray *calls,
                                GError **error);
 
+/* Likewise, with all its memory from the given code and table arenas. */
+const code_object *linker_link_into(linker *l, space *into, GBytes *object, unsigned level,
+                                    int loop, GArray *calls, GError **error);
+
 /* Links module-level assembly or the job's object files, before the guest starts. The data is the
  * guest's, and the symbols go into the program's table. */
 bool linker_link_native(linker *l, GBytes *object, bool with_locals, GError **error);

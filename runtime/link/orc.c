@@ -15,7 +15,7 @@ typedef struct {
 } section;
 
 struct orc {
-  space *space;
+  space *space; /* for the object in hand */
   bool debugger, guest_data;
   LLVMOrcLLJITRef jit;
   LLVMOrcExecutionSessionRef session;
@@ -75,9 +75,8 @@ static void keep_first_failure(void *context, LLVMErrorRef failure) {
   llvm_succeeded(failure, o->failure ? NULL : &o->failure);
 }
 
-orc *orc_new(space *s, bool debugger, GError **error) {
+orc *orc_new(bool debugger, GError **error) {
   g_autofree orc *o = g_new0(orc, 1);
-  o->space = s;
   o->debugger = debugger;
   LLVMOrcLLJITBuilderRef builder = LLVMOrcCreateLLJITBuilder();
   LLVMOrcLLJITBuilderSetJITTargetMachineBuilder(
@@ -123,9 +122,10 @@ static void queue_for_debugger(orc *o) {
     continue;
 }
 
-bool orc_link(orc *o, const char *object, size_t size, const char *export, bool guest_data,
-              GError **error) {
+bool orc_link(orc *o, space *into, const char *object, size_t size, const char *export,
+              bool guest_data, GError **error) {
   g_array_set_size(o->sections, 0);
+  o->space = into;
   o->guest_data = guest_data;
   o->code_start = o->space->code.next = align_up(o->space->code.next, SPACE_GRANULE);
   LLVMOrcResourceTrackerRef tracker = LLVMOrcJITDylibCreateResourceTracker(o->library);

@@ -7,7 +7,7 @@
 typedef struct orc orc;
 
 /* With `debugger`, each object is also queued in the channel for gdb. */
-orc *orc_new(space *s, bool debugger, GError **error);
+orc *orc_new(bool debugger, GError **error);
 
 typedef struct {
   const char *name;
@@ -18,8 +18,8 @@ bool orc_define(orc *o, const GArray *symbols, GError **error);
 
 /* `export` is any global symbol that the object defines. Writable sections go to the guest's own
  * data if `guest_data`, and otherwise to the shared tables. */
-bool orc_link(orc *o, const char *object, size_t size, const char *export, bool guest_data,
-              GError **error);
+bool orc_link(orc *o, space *into, const char *object, size_t size, const char *export,
+              bool guest_data, GError **error);
 
 typedef struct {
   uintptr_t start;

@@ -93,3 +93,15 @@ void stubs_shortcut(stubs *s, const GArray *calls) {
     g_array_append_val(s->shortcuts[call->callee], call->address);
   }
 }
+
+void stubs_forget(stubs *s, const GArray *calls) {
+  for (unsigned i = 0; i < calls->len; i++) {
+    const call_reference *call = &g_array_index(calls, call_reference, i);
+    GArray *shortcuts = s->shortcuts[call->callee];
+    for (unsigned k = shortcuts ? shortcuts->len : 0; k-- > 0;)
+      if (g_array_index(shortcuts, uint32_t, k) == call->address) {
+        g_array_remove_index_fast(shortcuts, k);
+        break;
+      }
+  }
+}

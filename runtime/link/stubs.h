@@ -16,3 +16,6 @@ void stubs_point(stubs *s, uint32_t function, uintptr_t code);
 /* Lets these calls skip their stubs, now and whenever their callees move. The code that holds them
  * must not be running yet. */
 void stubs_shortcut(stubs *s, const GArray *calls);
+
+/* Undoes that, before the code is freed. */
+void stubs_forget(stubs *s, const GArray *calls);

@@ -4,8 +4,11 @@
 #include "runtime/tier/ahead.h"
 #include "runtime/tier/code_cache.h"
 #include "runtime/tier/on_stack.h"
+#include "runtime/tier/phases.h"
 #include "runtime/tier/promotions.h"
 #include "runtime/tier/tierings.h"
+
+#include <math.h>
 
 /* Looking at the counters: often at first, less as the run ages, and never for long. */
 static const double SHORTEST_PAUSE_MS = 0.5, LONGEST_PAUSE_MS = 20, PAUSE_SHARE_OF_AGE = 0.02,
@@ -20,7 +23,8 @@ typedef struct {
   code_cache *cache; /* opened on the first call, in the compiler's process */
   ahead *ahead;
   facts_scan *facts;
-  heat_map heat;
+  heat_map *heat;
+  phases *phases; /* NULL if they are ignored */
   standing *earlier;
   GArray *queue; /* of promotion */
   double next_look_ms, next_save_ms, facts_ms;
@@ -40,7 +44,8 @@ static void entry_needed(tiering *self, engine *e, uint32_t function) {
 
 static void start_promotions(adaptive *a, engine *e) {
   while (a->queue->len && workers_have_room(e->workers)) {
-    engine_order(e, &g_array_index(a->queue, promotion, a->queue->len - 1).order);
+    const order *o = &g_array_index(a->queue, promotion, a->queue->len - 1).order;
+    if (engine_expects_room(e, o->function)) engine_order(e, o);
     g_array_set_size(a->queue, a->queue->len - 1);
   }
 }
@@ -51,16 +56,17 @@ static void compiled(tiering *self, engine *e, const order_result *result) {
   const version *v = engine_version(e, o->function, o->loop);
   bool from_baseline = !v->code;
   engine_accept_and_enter(e, result);
-  heat *h = a->heat.by_function[o->function];
-  if (!h || v->failed) return;
-  if (from_baseline) heat_move(e->program, h, o->loop);
+  heat *h = a->heat->by_function[o->function];
+  if (!h || !v->code || v->code != result->code) return;
+  h->from_cache = false;
+  if (from_baseline) heat_move(a->heat, h, o->loop);
   on_stack_forget(e, h);
 }
 
 static standing *standings_new(const adaptive *a, const engine *e) {
   standing *standings = g_memdup2(a->earlier, e->program->function_count * sizeof *standings);
-  for (unsigned i = 0; i < a->heat.all->len; i++) {
-    const heat *h = a->heat.all->pdata[i];
+  for (unsigned i = 0; i < a->heat->all->len; i++) {
+    const heat *h = a->heat->all->pdata[i];
     const function_state *state = &e->functions[h->function];
     standing *s = &standings[h->function];
     s->hotness_ms = MAX(s->hotness_ms, h->hotness_ms);
@@ -77,8 +83,8 @@ static standing *standings_new(const adaptive *a, const engine *e) {
 
 static void look(adaptive *a, engine *e) {
   double start_ms = wall_ms();
-  heat_map_update(&a->heat);
-  promotions_find(&a->heat, a->earlier, a->queue);
+  heat_map_update(a->heat);
+  promotions_find(a->heat, a->earlier, a->queue);
   double now_ms = wall_ms(), age_ms = now_ms - e->started_ms;
   double pause_ms = CLAMP(age_ms * PAUSE_SHARE_OF_AGE, SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS);
   a->next_look_ms = now_ms + MAX(pause_ms, MIN((now_ms - start_ms) * PAUSE_OVER_LOOK, age_ms / 4));
@@ -100,33 +106,39 @@ static bool seek_facts(adaptive *a, const engine *e) {
 
 static double idle(tiering *self, engine *e) {
   adaptive *a = (adaptive *)self;
+  double phases_wait_ms = a->phases ? phases_tend(a->phases) : INFINITY;
+  if (a->phases && phases_are_counting(a->phases)) return phases_wait_ms;
   /* A finished order rings the bell, but samples must be read before their buffer fills. */
   double due_ms = a->next_look_ms + (workers_have_room(e->workers) ? 0 : 10 * LONGEST_PAUSE_MS);
   if (wall_ms() >= due_ms) look(a, e);
   start_promotions(a, e);
   if (e->spare_core && a->cache && code_cache_install_next(a->cache)) return 0;
   if (workers_have_room(e->workers) && (ahead_compile(a->ahead) || seek_facts(a, e))) return 0;
-  return workers_have_room(e->workers) ? a->next_look_ms - wall_ms() : 10 * LONGEST_PAUSE_MS;
+  return MIN(phases_wait_ms,
+             workers_have_room(e->workers) ? a->next_look_ms - wall_ms() : 10 * LONGEST_PAUSE_MS);
 }
 
 static GVariant *finish(tiering *self, engine *e, bool profile_wanted) {
   adaptive *a = (adaptive *)self;
+  if (a->phases) phases_stop(a->phases);
   if (profile_wanted) look(a, e);
   g_autofree standing *standings = standings_new(a, e);
   if (a->cache) code_cache_save(a->cache, standings);
   return profile_wanted ? profiles_capture(e, standings) : NULL;
 }
 
-tiering *tiering_adaptive_new(engine *e, const char *cache_folder) {
+tiering *tiering_adaptive_new(heat_map *map, const char *cache_folder) {
+  engine *e = map->engine;
   adaptive *a = g_new(adaptive, 1);
   *a = (adaptive){
       .base = {.entry_needed = entry_needed, .compiled = compiled, .idle = idle, .finish = finish},
       .cache_folder = cache_folder,
+      .heat = map,
+      .phases = map->suspects ? phases_new(map) : NULL,
       .ahead = ahead_new(e, true, is_not_cached, a),
       .facts = facts_scan_new(e->program),
       .earlier = g_new0(standing, e->program->function_count),
       .queue = g_array_new(FALSE, FALSE, sizeof(promotion)),
       .next_save_ms = FIRST_SAVE_MS};
-  heat_map_init(&a->heat, e);
   return &a->base;
 }

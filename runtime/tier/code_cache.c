@@ -57,6 +57,7 @@ static void take_artifact(code_cache *c, artifact *code) {
 cache_key code_cache_key(const engine *e) {
   cache_key key = e->program->key;
   cache_key_add(&key, &e->policy->identity, sizeof e->policy->identity);
+  cache_key_add(&key, &e->options.charges_cycles, sizeof e->options.charges_cycles);
   return key;
 }
 
@@ -98,7 +99,7 @@ static bool install_baseline(engine *e, uint32_t function, const cached_function
   for (unsigned i = 0; f->loops && i < f->loops->len; i++) {
     artifact *code = f->loops->pdata[i];
     if ((unsigned)code->loop < e->functions[function].loop_count &&
-        e->loop_slots[function][code->loop].frame_offsets)
+        e->loop_slots[function][code->loop].frame_offsets && engine_admit(e, code))
       engine_install(e, code, NULL);
   }
   return true;
@@ -106,7 +107,8 @@ static bool install_baseline(engine *e, uint32_t function, const cached_function
 
 static bool install(code_cache *c, uint32_t function) {
   cached_function *f = &c->functions[function];
-  bool installed = (f->whole && engine_install(c->engine, f->whole, NULL)) ||
+  bool installed = (f->whole && engine_admit(c->engine, f->whole) &&
+                    engine_install(c->engine, f->whole, NULL)) ||
                    install_baseline(c->engine, function, f);
   if (installed) engine_enter(c->engine, function, 0);
   g_clear_pointer(&f->whole, artifact_unref);

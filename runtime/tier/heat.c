@@ -1,10 +1,12 @@
 #include "runtime/tier/heat.h"
 
+#include "core/level.h"
 #include "runtime/clock.h"
 #include "runtime/extract/counts.h"
-#include "runtime/tier/sampler.h"
+#include "runtime/watch/sampler.h"
 
 #include <math.h>
+#include <string.h>
 
 static const double BASELINE_MS_AN_INSTRUCTION = 0.13e-6;
 /* Fewer calls and trips than this cannot add up to enough to look at a function's body for. */
@@ -13,24 +15,23 @@ enum { SMALL_CALLEE = 70, SMALL_CALLEE_DEPTH = 4 };
 static const double CALL_INSTRUCTIONS = 10;
 /* Nothing moves up by samples before this, and starting the kernel's sampling is not free. */
 static const double SAMPLE_FROM_MS = 60;
+static const double SAMPLE_PERIOD_MS = 4, TRIGGER_SAMPLE_PERIOD_MS = 1;
+/* A loop whose trips do this much can afford to ask on each whether its code is still wanted. */
+static const double LONG_TRIP_INSTRUCTIONS = 120;
 
-void heat_map_init(heat_map *map, engine *e) {
+heat_map *heat_map_new(engine *e, const trigger_rule *rule, bool seeks_suspects) {
+  heat_map *map = g_new(heat_map, 1);
   *map = (heat_map){.engine = e,
+                    .rule = *rule,
+                    .suspects = seeks_suspects ? g_ptr_array_new() : NULL,
                     .all = g_ptr_array_new(),
                     .updated_ms = wall_ms(),
                     .by_function = g_new0(heat *, e->program->function_count)};
+  return map;
 }
 
 double heat_block_ms(const shape *s, const double *counts, unsigned block) {
   return counts[block] * s->blocks[block].size * BASELINE_MS_AN_INSTRUCTION;
-}
-
-static uint64_t ticks_of(const heat *h) {
-  const uint32_t *counters = the_channel()->functions[h->function].counters;
-  uint64_t ticks = 0;
-  for (unsigned i = 0; counters && i < COUNTER_FIRST_LOOP + h->loop_count; i++)
-    ticks += counters[i];
-  return ticks;
 }
 
 bool heat_is_small(const shape *s) {
@@ -59,34 +60,65 @@ double heat_counted_ms(program *p, uint32_t function) {
   return ms;
 }
 
+static heat *heat_new(heat_map *map, const compilation *first) {
+  heat *h = g_new(heat, 1);
+  *h = (heat){.function = first->function,
+              .optimised = g_new0(warmth, 1),
+              .from_cache = first->cached,
+              .phase_since_ms = map->engine->started_ms};
+  if (first->cached) { /* its counters go on from earlier runs */
+    h->ticks = engine_ticks(map->engine, h->function);
+    h->counted_ms = -1;
+  }
+  g_ptr_array_add(map->all, h);
+  return h;
+}
+
 static void follow_new_code(heat_map *map) {
   const engine *e = map->engine;
   for (; map->log_seen < e->log->len; map->log_seen++) {
     const compilation *made = &g_array_index(e->log, compilation, map->log_seen);
-    if (map->by_function[made->function]) continue;
-    heat *h = map->by_function[made->function] = g_new0(heat, 1);
-    h->function = made->function;
-    h->loop_count = e->functions[made->function].loop_count;
-    h->optimised = g_new0(warmth, 1 + h->loop_count);
-    if (made->cached) { /* its counters go on from earlier runs */
-      h->ticks = ticks_of(h);
-      h->counted_ms = -1;
-    }
-    g_ptr_array_add(map->all, h);
+    heat **place = &map->by_function[made->function];
+    heat *h = *place ? *place : (*place = heat_new(map, made));
+    h->from_cache |= made->cached;
+    /* Its loops are known once it has a baseline, which code from the cache may get late. */
+    unsigned loop_count = e->functions[made->function].loop_count;
+    if (h->loop_count == loop_count) continue;
+    warmth whole = h->optimised[0];
+    g_free(h->optimised);
+    h->optimised = g_new0(warmth, 1 + loop_count);
+    h->optimised[0] = whole;
+    h->loop_count = loop_count;
+    if (h->counted_ms < 0) h->ticks = engine_ticks(e, h->function);
   }
 }
 
-static void read_counters(program *p, heat *h) {
-  uint64_t ticks = ticks_of(h);
+static void read_counters(const engine *e, heat *h) {
+  uint64_t ticks = engine_ticks(e, h->function);
   h->running = ticks != h->ticks;
   if (ticks - h->ticks < FEWEST_TICKS && h->counted_ms <= 0) return;
   if (!h->running) return;
-  double ms = heat_counted_ms(p, h->function);
-  if (h->counted_ms < 0) h->counted_ms = ms * (double)h->ticks / (double)ticks;
-  h->baseline.fresh_ms = MAX(0, ms - h->counted_ms);
-  h->hotness_ms += h->baseline.fresh_ms / BASELINE_SLOWDOWN;
+  double ms = heat_counted_ms(e->program, h->function);
+  if (h->counted_ms < 0) h->counted_ms = ms * (double)h->ticks / (double)MAX(ticks, 1);
+  h->seen.counted.amount += (uint32_t)(ticks - h->ticks); /* right even if a counter has wrapped */
+  h->seen.counted.ms += MAX(0, ms - h->counted_ms);
   h->counted_ms = ms;
   h->ticks = ticks;
+}
+
+static void read_trigger(const heat_map *map, heat *h) {
+  read_counters(map->engine, h);
+  h->seen.cycles = the_channel()->functions[h->function].cycles;
+  double ms = map->rule.trigger->read(&h->seen).ms;
+  h->baseline.fresh_ms = ms - h->read_ms;
+  h->hotness_ms += h->baseline.fresh_ms / BASELINE_SLOWDOWN;
+  h->read_ms = ms;
+}
+
+void heat_recount(heat_map *map, heat *h) {
+  follow_new_code(map);
+  h->ticks = engine_ticks(map->engine, h->function);
+  h->counted_ms = heat_counted_ms(map->engine->program, h->function);
 }
 
 static warmth *warmth_of(const heat_map *map, const code_range *range) {
@@ -95,24 +127,45 @@ static warmth *warmth_of(const heat_map *map, const code_range *range) {
                                                                : NULL;
 }
 
+/* Code from the cache may have been made for another input, so it is doubted once. */
+static void watch_phase(heat_map *map, heat *h, uint64_t place) {
+  if (!h->watch) h->watch = g_new0(phase_watch, 1);
+  bool changed = phase_watch_note(h->watch, place);
+  if (!changed && !(h->from_cache && h->watch->periods)) return;
+  h->from_cache = false;
+  if (!g_ptr_array_find(map->suspects, h, NULL)) g_ptr_array_add(map->suspects, h);
+}
+
 /* A small callee's time is its caller's too, since only the caller can do away with the call. */
-static void take_sample(void *context, const code_range *range, const code_range *caller,
-                        double ms) {
+static void credit_caller(heat_map *map, const sample *taken) {
   enum { SMALL_CALLEE_BYTES = 256 };
-  heat_map *map = context;
-  warmth *own = warmth_of(map, range);
-  if (!own) return;
-  own->fresh_ms += ms;
-  map->by_function[range->function]->hotness_ms += ms;
-  if (!caller || caller->function == range->function || range->size > SMALL_CALLEE_BYTES ||
-      !warmth_of(map, caller))
-    return;
-  warmth_of(map, caller)->fresh_ms += ms;
-  uint32_t *known = map->by_function[caller->function]->sampled_callees;
+  uint32_t callee = taken->range->function;
+  heat *h = map->by_function[taken->caller->function];
+  if (map->suspects) watch_phase(map, h, ~(uint64_t)callee);
+  if (taken->range->size > SMALL_CALLEE_BYTES) return;
+  warmth_of(map, taken->caller)->fresh_ms += taken->ms;
+  uint32_t *known = h->sampled_callees;
   unsigned place = 0;
-  while (place + 1 < SAMPLED_CALLEES && known[place] && known[place] != range->function + 1)
-    place++;
-  known[place] = range->function + 1;
+  while (place + 1 < SAMPLED_CALLEES && known[place] && known[place] != callee + 1) place++;
+  known[place] = callee + 1;
+}
+
+static void take_sample(void *context, const sample *taken) {
+  enum { PLACE_BYTES = 16 };
+  heat_map *map = context;
+  const code_range *range = taken->range, *caller = taken->caller;
+  heat *h = map->by_function[range->function];
+  if (h && !range->level) {
+    h->seen.sampled.amount++;
+    h->seen.sampled.ms += taken->ms;
+  }
+  warmth *own = warmth_of(map, range);
+  if (!h || !own) return;
+  own->fresh_ms += taken->ms;
+  h->hotness_ms += taken->ms;
+  if (map->suspects) watch_phase(map, h, (range->start + taken->offset) / PLACE_BYTES);
+  if (caller && caller->function != range->function && warmth_of(map, caller))
+    credit_caller(map, taken);
 }
 
 static void blend(warmth *w, double interval_ms, double memory) {
@@ -127,9 +180,10 @@ void heat_map_update(heat_map *map) {
   if (interval_ms <= 0) return;
   map->updated_ms = now_ms;
   follow_new_code(map);
-  if (!map->sampler_tried && age_ms > SAMPLE_FROM_MS) {
+  bool at_once = map->rule.trigger->samples_at_once;
+  if (!map->sampler_tried && (at_once || age_ms > SAMPLE_FROM_MS)) {
     map->sampler_tried = true;
-    map->sampler = sampler_new(e->guest);
+    map->sampler = sampler_new(e->guest, at_once ? TRIGGER_SAMPLE_PERIOD_MS : SAMPLE_PERIOD_MS);
   }
   if (map->sampler) sampler_drain(map->sampler, take_sample, map);
   /* Samples are few, so they are averaged over longer than counts. */
@@ -137,7 +191,7 @@ void heat_map_update(heat_map *map) {
          sample_memory = exp(-interval_ms / (100 + age_ms / 2));
   for (unsigned i = 0; i < map->all->len; i++) {
     heat *h = map->all->pdata[i];
-    read_counters(e->program, h);
+    read_trigger(map, h);
     blend(&h->baseline, interval_ms, count_memory);
     for (unsigned u = 0; u <= h->loop_count; u++)
       if (map->sampler)
@@ -147,8 +201,37 @@ void heat_map_update(heat_map *map) {
   }
 }
 
-void heat_move(program *p, heat *h, int loop) {
-  read_counters(p, h);
+void heat_move(heat_map *map, heat *h, int loop) {
+  follow_new_code(map);
+  read_trigger(map, h);
   h->optimised[1 + loop].rate += MIN(h->baseline.rate, 1) / BASELINE_SLOWDOWN;
   h->baseline = (warmth){0, 0};
+  h->seen_at_move = h->seen;
+}
+
+static bool has_long_trips(program *p, uint32_t function, int loop) {
+  static const double CALLEE_INSTRUCTIONS = 60;
+  const shape *s = shape_of(p, &p->symbols[function]);
+  const uint32_t *counters = counters_of(p, &p->symbols[function]);
+  g_autofree double *counts = counts_new(s, counters);
+  double work = 0;
+  for (unsigned b = 0; b < s->graph->block_count; b++)
+    if (cfg_loop_contains(s->graph, loop, b))
+      work += counts[b] * (s->blocks[b].size + s->blocks[b].indirect_calls * CALLEE_INSTRUCTIONS);
+  for (const direct_call *call = s->calls; call < s->calls + s->call_count; call++) {
+    const shape *callee = p->symbols[call->callee].shape;
+    if (callee && cfg_loop_contains(s->graph, loop, call->block))
+      work += counts[call->block] *
+              (heat_is_small(callee) ? callee->size / 2.0 : LONG_TRIP_INSTRUCTIONS);
+  }
+  return work >= LONG_TRIP_INSTRUCTIONS * counts[s->graph->loops[loop].header];
+}
+
+order heat_order(const heat_map *map, const heat *h, int loop, double hotness_ms) {
+  order o = {h->function, loop, level_for_hotness(hotness_ms), .hotness_ms = hotness_ms,
+             .hints = {.hotness_ms = hotness_ms}};
+  o.replaceable = o.level < LEVEL_TOP || (loop != NO_LOOP && map->suspects &&
+                                          has_long_trips(map->engine->program, h->function, loop));
+  memcpy(o.hints.sampled_callees, h->sampled_callees, sizeof h->sampled_callees);
+  return o;
 }

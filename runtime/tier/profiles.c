@@ -31,16 +31,28 @@ size_t profiles_apply(engine *e, GVariant *profile, standing *standings) {
   return matched;
 }
 
+static char *stored_name_new(const program *p, uint32_t function) {
+  const char *name = ir_name(p->symbols[function].value);
+  return g_strdup(*name ? name : name_of(NAME_SYMBOL, function).text);
+}
+
+trace *profiles_empty_trace_new(const engine *e) {
+  trace *t = trace_new();
+  for (uint32_t f = 0; f < e->program->function_count; f++) {
+    g_autofree char *name = stored_name_new(e->program, f);
+    trace_add_function(t, name, 0);
+  }
+  return t;
+}
+
 GVariant *profiles_capture(engine *e, const standing *standings) {
   GVariantBuilder profile = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(PROFILE_TYPE));
   for (uint32_t f = 0; f < e->program->function_count; f++) {
     const function_slot *slot = &the_channel()->functions[f];
     if (!standings[f].level && !(slot->counters && slot->counters[COUNTER_CALLS])) continue;
-    const char *name = ir_name(e->program->symbols[f].value);
-    unit_name numbered = name_of(NAME_SYMBOL, f);
-    profile_add(&profile,
-                &(profile_entry){*name ? name : numbered.text, standings[f].level,
-                                 standings[f].hotness_ms, slot->counters, slot->counter_count});
+    g_autofree char *name = stored_name_new(e->program, f);
+    profile_add(&profile, &(profile_entry){name, standings[f].level, standings[f].hotness_ms,
+                                           slot->counters, slot->counter_count});
   }
   return g_variant_builder_end(&profile);
 }

@@ -1,6 +1,7 @@
-/* profiles.h: between a profile and a running engine. */
+/* profiles.h: between a profile or trace and a running engine. */
 #pragma once
 
+#include "adapt/trace.h"
 #include "core/profile.h"
 #include "runtime/engine.h"
 
@@ -15,3 +16,6 @@ size_t profiles_apply(engine *e, GVariant *profile, standing *standings);
 
 /* A floating profile of the functions that have counters or a level. */
 GVariant *profiles_capture(engine *e, const standing *standings);
+
+/* A trace with the program's functions, in their order, and no interval. */
+trace *profiles_empty_trace_new(const engine *e);

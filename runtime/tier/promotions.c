@@ -5,8 +5,6 @@
 #include "runtime/clock.h"
 #include "runtime/tier/on_stack.h"
 
-#include <string.h>
-
 /* A run is expected to last as long again as it has, and this much more. */
 static const double GRACE_MS = 100;
 /* What compiling on a spare core costs the guest. A step up from optimised code takes long, and
@@ -40,16 +38,8 @@ static policy_choice predict(engine *e, heat *h, const order *o) {
                                            engine_function_name(e, h->function)});
 }
 
-static order order_for(const heat *h, int loop, double hotness_ms) {
-  order o = {h->function, loop, level_for_hotness(hotness_ms), .hotness_ms = hotness_ms,
-             .hints = {.hotness_ms = hotness_ms}};
-  o.replaceable = o.level < LEVEL_TOP;
-  memcpy(o.hints.sampled_callees, h->sampled_callees, sizeof h->sampled_callees);
-  return o;
-}
-
-static void offer(GArray *queue, const order *o, double saving_ms, double cost_ms) {
-  if (saving_ms > cost_ms) g_array_append_val(queue, ((promotion){*o, saving_ms / cost_ms}));
+static void offer(GArray *queue, const order *o, double profit) {
+  g_array_append_val(queue, ((promotion){*o, profit}));
 }
 
 static bool calls_within(const shape *s, int loop) {
@@ -58,36 +48,44 @@ static bool calls_within(const shape *s, int loop) {
   return false;
 }
 
-static void leave_baseline(engine *e, heat *h, double future_ms, GArray *queue) {
+/* A threshold takes the place of the weighing, but not of the choice of plan. */
+static void leave_baseline(heat_map *map, heat *h, double future_ms, GArray *queue) {
+  engine *e = map->engine;
   double weight = e->spare_core ? SPARE_CORE_FIRST_COST : 1, share = 1;
   int loop = NO_LOOP;
-  if (future_ms < weight * CHEAPEST_COMPILE_MS || !on_stack_choose(e, h, &loop, &share)) return;
+  bool fired = h->running && trigger_fires(&map->rule, &h->seen_at_move, &h->seen);
+  bool hopeless = map->rule.threshold > 0 || future_ms < weight * CHEAPEST_COMPILE_MS;
+  if ((hopeless && !fired) || !on_stack_choose(e, h, &loop, &share)) return;
   const shape *s = e->program->symbols[h->function].shape;
   double hotness_ms = future_ms / BASELINE_SLOWDOWN;
   bool final = loop != NO_LOOP && share * s->size < SMALL_LOOP && !calls_within(s, loop);
-  order o = order_for(
-      h, loop, final ? MAX(hotness_ms, SMALL_LOOP_HOTNESS_MS) : hotness_ms * FIRST_PLAN_SHARE);
+  order o = heat_order(
+      map, h, loop, final ? MAX(hotness_ms, SMALL_LOOP_HOTNESS_MS) : hotness_ms * FIRST_PLAN_SHARE);
   o.hints.hotness_ms = hotness_ms * FIRST_IMPORTS_SHARE;
   policy_choice choice = predict(e, h, &o);
   double gain = (1 - MIN(choice.slowdown / BASELINE_SLOWDOWN, 0.9)) *
                 (heat_is_small(s) ? SMALL_FUNCTION_GAIN : 1);
-  offer(queue, &o, future_ms * gain, weight * MAX(CHEAPEST_COMPILE_MS, choice.compile_ms * share));
+  double cost_ms = weight * MAX(CHEAPEST_COMPILE_MS, choice.compile_ms * share);
+  if (fired || future_ms * gain > cost_ms) offer(queue, &o, future_ms * gain / cost_ms);
 }
 
 /* On an idle core a dearer plan costs the guest less, which comes to the same as hotter code. */
-static void move_up(engine *e, heat *h, int loop, double future_ms, GArray *queue) {
+static void move_up(heat_map *map, heat *h, int loop, double future_ms, GArray *queue) {
+  engine *e = map->engine;
   double weight = e->spare_core ? SPARE_CORE_LATER_COST : 1, hotness_ms = future_ms / weight;
   const version *v = engine_version(e, h->function, loop);
   if (!v->code || v->failed) return;
-  order o = order_for(h, loop, hotness_ms);
-  if (o.level < v->code->level ||
-      (o.level == v->code->level && hotness_ms < MUCH_HOTTER * v->code->hotness_ms))
+  unsigned level = level_for_hotness(hotness_ms);
+  if (level < v->code->level ||
+      (level == v->code->level && hotness_ms < MUCH_HOTTER * v->code->hotness_ms))
     return;
+  order o = heat_order(map, h, loop, hotness_ms);
   policy_choice choice = predict(e, h, &o);
   double gain = MAX(0, 1 - choice.slowdown / v->code->slowdown) +
                 GAIN_A_LEVEL * MAX(1, o.level - v->code->level);
-  if (o.level > v->code->level || choice.plan.modifier != v->code->modifier)
-    offer(queue, &o, future_ms * gain, weight * MAX(choice.compile_ms, v->code->compile_ms));
+  double profit = future_ms * gain / (weight * MAX(choice.compile_ms, v->code->compile_ms));
+  if (profit > 1 && (o.level > v->code->level || choice.plan.modifier != v->code->modifier))
+    offer(queue, &o, profit);
 }
 
 /* A nest of loops that calls nothing runs long if it runs at all, and slowest in the baseline. */
@@ -107,8 +105,8 @@ static bool looks_hot(engine *e, heat *h) {
 static void speculate(heat_map *map, GArray *queue) {
   for (; !queue->len && map->speculated < map->all->len; map->speculated++) {
     heat *h = map->all->pdata[map->speculated];
-    order o = order_for(h, NO_LOOP, level_typical_hotness_ms(LEVEL_TOP));
-    if (looks_hot(map->engine, h)) g_array_append_val(queue, ((promotion){o, 0}));
+    order o = heat_order(map, h, NO_LOOP, level_typical_hotness_ms(LEVEL_TOP));
+    if (looks_hot(map->engine, h)) offer(queue, &o, 0);
   }
 }
 
@@ -125,13 +123,14 @@ void promotions_find(heat_map *map, const standing *earlier, GArray *queue) {
     heat *h = map->all->pdata[i];
     if (e->functions[h->function].pending) continue;
     unsigned before = queue->len;
-    leave_baseline(e, h, MIN(h->baseline.rate, 1) * horizon_ms, queue);
+    leave_baseline(map, h, MIN(h->baseline.rate, 1) * horizon_ms, queue);
     for (int loop = NO_LOOP; queue->len == before && loop < (int)h->loop_count; loop++) {
       double rate = h->optimised[1 + loop].rate;
       if (rate > 0)
-        move_up(e, h, loop, MAX(rate * horizon_ms, earlier[h->function].hotness_ms), queue);
+        move_up(map, h, loop, MAX(rate * horizon_ms, earlier[h->function].hotness_ms), queue);
     }
   }
-  if (e->spare_core && workers_idle(e->workers)) speculate(map, queue);
+  if (e->spare_core && workers_idle(e->workers) && !e->keeper && !(map->rule.threshold > 0))
+    speculate(map, queue);
   g_array_sort(queue, by_profit);
 }

@@ -1,22 +1,23 @@
-#include "runtime/tier/sampler.h"
+#include "runtime/watch/sampler.h"
 
 #include "runtime/clock.h"
-#include "runtime/tier/stack_walk.h"
+#include "runtime/watch/stack_walk.h"
+#include "runtime/watch/threads.h"
 
 #include <asm/perf_regs.h>
 #include <linux/perf_event.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { PERIOD_NS = 4000000, RING_BYTES = 16 * SPACE_PAGE, STACK_BYTES = 256, MOST_THREADS = 64 };
+enum { RING_BYTES = 16 * SPACE_PAGE, STACK_BYTES = 256, MOST_THREADS = 64 };
 static const double THREAD_SEARCH_MS = 100;
 
 struct sampler {
   pid_t guest;
+  double period_ms;
   GHashTable *rings; /* thread id -> struct perf_event_mmap_page */
   double searched_ms;
   stack_walker *walker;
@@ -27,13 +28,13 @@ typedef struct {
   uint64_t abi, frame_pointer, stack_pointer, instruction_pointer, stack_size;
   uint8_t stack[STACK_BYTES];
   uint64_t stack_copied;
-} sample;
+} perf_record;
 
-static void *ring_new(pid_t thread) {
+static void *ring_new(pid_t thread, double period_ms) {
   struct perf_event_attr event = {.type = PERF_TYPE_SOFTWARE,
                                   .size = sizeof event,
                                   .config = PERF_COUNT_SW_TASK_CLOCK,
-                                  .sample_period = PERIOD_NS,
+                                  .sample_period = (uint64_t)(period_ms * 1e6),
                                   .sample_type = PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
                                   .exclude_kernel = true,
                                   .exclude_hv = true,
@@ -50,15 +51,13 @@ static void *ring_new(pid_t thread) {
 static void ring_free(void *ring) { munmap(ring, SPACE_PAGE + RING_BYTES); }
 
 static void follow_threads(sampler *s) {
-  g_autofree char *path = g_strdup_printf("/proc/%d/task", s->guest);
-  g_autoptr(GDir) threads = g_dir_open(path, 0, NULL);
+  g_autoptr(GArray) threads = threads_list_new(s->guest);
   GHashTable *rings = g_hash_table_new_full(NULL, NULL, NULL, ring_free);
-  for (const char *name;
-       threads && (name = g_dir_read_name(threads)) && g_hash_table_size(rings) < MOST_THREADS;) {
-    pid_t thread = (pid_t)strtol(name, NULL, 10);
+  for (unsigned i = 0; i < threads->len && g_hash_table_size(rings) < MOST_THREADS; i++) {
+    pid_t thread = g_array_index(threads, pid_t, i);
     void *ring = NULL;
     if (!s->rings || !g_hash_table_steal_extended(s->rings, GINT_TO_POINTER(thread), NULL, &ring))
-      ring = ring_new(thread);
+      ring = ring_new(thread, s->period_ms);
     if (ring) g_hash_table_insert(rings, GINT_TO_POINTER(thread), ring);
   }
   g_clear_pointer(&s->rings, g_hash_table_unref);
@@ -66,9 +65,16 @@ static void follow_threads(sampler *s) {
   s->searched_ms = wall_ms();
 }
 
-sampler *sampler_new(pid_t guest) {
+bool sampler_is_allowed(void) {
+  void *ring = ring_new(0, 1);
+  if (ring) ring_free(ring);
+  return ring;
+}
+
+sampler *sampler_new(pid_t guest, double period_ms) {
   g_autofree sampler *s = g_new0(sampler, 1);
   s->guest = guest;
+  s->period_ms = period_ms;
   follow_threads(s);
   if (!g_hash_table_size(s->rings)) {
     g_hash_table_unref(s->rings);
@@ -88,7 +94,7 @@ static void drain_ring(sampler *s, struct perf_event_mmap_page *ring, sample_sin
                        void *context) {
   const uint8_t *data = (const uint8_t *)ring + SPACE_PAGE;
   uint64_t head = __atomic_load_n(&ring->data_head, __ATOMIC_ACQUIRE);
-  sample taken;
+  perf_record taken;
   for (uint64_t at = ring->data_tail; at < head; at += taken.header.size) {
     read_ring(data, at, &taken, sizeof taken);
     if (taken.header.type != PERF_RECORD_SAMPLE || taken.header.size != sizeof taken) continue;
@@ -96,8 +102,9 @@ static void drain_ring(sampler *s, struct perf_event_mmap_page *ring, sample_sin
     if (!range) continue;
     stack_copy stack = {taken.instruction_pointer, taken.stack_pointer, taken.frame_pointer,
                         taken.stack, MIN(taken.stack_copied, STACK_BYTES)};
-    sink(context, range, range->level ? space_range(stack_walker_caller(s->walker, &stack)) : NULL,
-         (double)PERIOD_NS / 1e6);
+    bool stepped = range->level && stack_walker_step(s->walker, &stack);
+    sink(context, &(sample){range, stepped ? space_range(stack.instruction_pointer) : NULL,
+                            (uint32_t)taken.instruction_pointer - range->start, s->period_ms});
   }
   __atomic_store_n(&ring->data_tail, head, __ATOMIC_RELEASE);
 }

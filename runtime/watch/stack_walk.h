@@ -2,6 +2,7 @@
  * in the shared space, so this needs nothing more from the guest. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,5 +15,7 @@ typedef struct {
 typedef struct stack_walker stack_walker;
 stack_walker *stack_walker_new(void);
 
-/* The return address of the innermost frame, or 0 if the copy does not reach it. */
-uintptr_t stack_walker_caller(stack_walker *w, const stack_copy *stack);
+/* Takes the innermost frame off the copy, whose instruction pointer is then within the call that
+ * made the frame. False, with nothing changed, unless that is a frame of compiled code and lies
+ * wholly in the copy. */
+bool stack_walker_step(stack_walker *w, stack_copy *stack);

@@ -1,4 +1,4 @@
-#include "runtime/tier/stack_walk.h"
+#include "runtime/watch/stack_walk.h"
 
 #include "runtime/guest/frames.h"
 
@@ -81,15 +81,26 @@ stack_walker *stack_walker_new(void) {
                                .access_reg = read_register};
   stack_walker *w = g_new0(stack_walker, 1);
   w->space = unw_create_addr_space(&accessors, 0);
+  /* Under a code limit, addresses are used again. */
+  if (w->space) unw_set_caching_policy(w->space, UNW_CACHE_NONE);
   return w;
 }
 
-uintptr_t stack_walker_caller(stack_walker *w, const stack_copy *stack) {
+bool stack_walker_step(stack_walker *w, stack_copy *stack) {
   w->stack = stack;
   unw_cursor_t cursor;
-  unw_word_t caller = 0;
-  if (!w->space || unw_init_remote(&cursor, w->space, w) != 0 || unw_step(&cursor) <= 0 ||
-      unw_get_reg(&cursor, UNW_REG_IP, &caller) != 0)
-    return 0;
-  return caller;
+  uintptr_t start = 0;
+  unw_word_t caller = 0, top = 0, frame_pointer = 0;
+  /* Without a table libunwind would guess. */
+  if (!frames_find(stack->instruction_pointer, &start) || !w->space ||
+      unw_init_remote(&cursor, w->space, w) != 0 || unw_step(&cursor) < 0 ||
+      unw_get_reg(&cursor, UNW_REG_IP, &caller) != 0 ||
+      unw_get_reg(&cursor, UNW_REG_SP, &top) != 0 || top <= stack->stack_pointer ||
+      top - stack->stack_pointer > stack->size)
+    return false;
+  unw_get_reg(&cursor, UNW_X86_64_RBP, &frame_pointer);
+  size_t frame_size = top - stack->stack_pointer;
+  *stack = (stack_copy){caller - 1, top, frame_pointer, stack->bytes + frame_size,
+                        stack->size - frame_size};
+  return true;
 }
