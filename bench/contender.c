@@ -7,6 +7,7 @@ static void contender_clear(void *pointer) {
   g_free(who->name);
   g_free(who->plan);
   g_free(who->model);
+  g_strfreev(who->options);
 }
 
 GArray *contenders_new(void) {
@@ -112,10 +113,10 @@ static GPtrArray *jitune_commands_new(GStrvBuilder *argv, const job *j) {
   return commands;
 }
 
-GPtrArray *profiling_commands_new(const job *j, const run_paths *paths) {
+GPtrArray *recording_commands_new(const job *j, const char *jitune, const char *option,
+                                  const char *path) {
   g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
-  g_strv_builder_add_many(argv, paths->jitune, "run", "--no-cache", "--record-profile",
-                          paths->profile, NULL);
+  g_strv_builder_add_many(argv, jitune, "run", "--no-cache", option, path, NULL);
   return jitune_commands_new(argv, j);
 }
 
@@ -220,6 +221,15 @@ static GPtrArray *peer_commands_new(runner r, const job *j, const run_paths *pat
   return commands;
 }
 
+static void add_code_limit(GStrvBuilder *argv, const contender *who, const run_paths *paths) {
+  g_autofree char *limit =
+      g_strdup_printf("%.0f", MAX(1, who->code_share * (double)paths->needed_code_bytes));
+  g_strv_builder_add_many(argv, "--code-limit", limit, "--evict", eviction_name(who->eviction),
+                          NULL);
+  if (eviction_needs_trace(who->eviction))
+    g_strv_builder_add_many(argv, "--trace", paths->trace, NULL);
+}
+
 GPtrArray *contender_commands_new(const contender *who, const job *j, const run_paths *paths) {
   if (runner_is_peer(who->runner)) return peer_commands_new(who->runner, j, paths);
   const char *model = who->models ? g_hash_table_lookup(who->models, j->name) : who->model;
@@ -228,7 +238,9 @@ GPtrArray *contender_commands_new(const contender *who, const job *j, const run_
   if (who->plan) g_strv_builder_add_many(argv, "--plan", who->plan, NULL);
   if (model) g_strv_builder_add_many(argv, "--model", model, NULL);
   if (who->runner == RUNNER_JITUNE_PROFILED)
-    g_strv_builder_add_many(argv, "--no-cache", "--profile", paths->profile, "--stats",
-                            paths->stats, NULL);
+    g_strv_builder_add_many(argv, "--no-cache", "--profile", paths->profile, NULL);
+  if (runner_has_stats(who->runner)) g_strv_builder_add_many(argv, "--stats", paths->stats, NULL);
+  if (who->code_share > 0) add_code_limit(argv, who, paths);
+  add_each(argv, NULL, who->options);
   return jitune_commands_new(argv, j);
 }

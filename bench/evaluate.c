@@ -1,5 +1,6 @@
 #include "bench/evaluate.h"
 
+#include "adapt/replay.h"
 #include "bench/child.h"
 #include "bench/scratch.h"
 #include "core/file.h"
@@ -13,15 +14,15 @@ typedef struct {
   const evaluate_options *options;
   const suite_case *c;
   scratch *folder;
-  char *profile, *native;
-  char *sha256; /* the right output; NULL until it is known */
+  char *native;
+  size_t needed_code_bytes; /* by the first run that had no limit */
+  char *sha256;             /* the right output; NULL until it is known */
   int status;
 } arena;
 
 static void arena_clear(void *pointer) {
   arena *a = pointer;
   scratch_free(a->folder);
-  g_free(a->profile);
   g_free(a->native);
   g_free(a->sha256);
 }
@@ -100,61 +101,125 @@ static void judge(arena *a, const child_result *result, standing *s) {
                           : "it differs from the first run's (if it may, use --ignore-output)");
 }
 
-static void read_stats(const char *path, sample *measured, standing *s) {
-  double load_ms = 0, baseline_ms = 0;
-  double *ms = measured->value;
+static void read_stats(arena *a, const char *path, sample *measured, standing *s) {
+  double load_ms = 0, baseline_ms = 0, needed_bytes = 0;
+  double *value = measured->value;
   json_auto_t *stats = json_load_file(path, 0, NULL);
-  if (json_unpack(stats, "{s:F,s:F,s:F,s:F}", "load_ms", &load_ms, "baseline_ms", &baseline_ms,
-                  "optimize_ms", &ms[METRIC_COMPILE], "guest_ms", &ms[METRIC_RUN]) != 0)
+  if (json_unpack(stats, "{s:F,s:F,s:F,s:F,s?F}", "load_ms", &load_ms, "baseline_ms", &baseline_ms,
+                  "optimize_ms", &value[METRIC_COMPILE], "guest_ms", &value[METRIC_RUN],
+                  "final_code_bytes", &needed_bytes) != 0)
     rule_out(s, VERDICT_FAILED, "it left no statistics: a program must end by exit or return");
-  ms[METRIC_TOTAL] = load_ms + baseline_ms + ms[METRIC_COMPILE] + ms[METRIC_RUN];
+  value[METRIC_TOTAL] = load_ms + baseline_ms + value[METRIC_COMPILE] + value[METRIC_RUN];
+  value[METRIC_COMPILATIONS] = 0;
+  const json_t *made = json_object_get(stats, "compilations");
+  for (size_t i = 0; i < json_array_size(made); i++) {
+    const json_t *one = json_array_get(made, i);
+    value[METRIC_COMPILATIONS] += json_integer_value(json_object_get(one, "level")) > 0 &&
+                                  !json_is_true(json_object_get(one, "cached"));
+  }
+  if (!a->needed_code_bytes) a->needed_code_bytes = (size_t)needed_bytes;
 }
 
-static bool take_sample(arena *a, const contender *who, unsigned number, standing *s,
-                        GError **error) {
-  g_autoptr(scratch) folder = scratch_new(error);
-  if (!folder) return false;
-  g_autofree char *stats = g_build_filename(folder, "stats.json", NULL);
-  g_autofree char *kept_cache = g_strdup_printf("%s/cache-%u", a->folder, number);
-  const char *cache = who->runner == RUNNER_JITUNE_CACHED ? kept_cache : folder;
-  run_paths paths = {a->options->jitune, a->profile, a->native, stats, folder};
-  g_autoptr(GPtrArray) commands = contender_commands_new(who, &a->c->job, &paths);
-  child_result result = {0};
-  if (!run_commands(a->options, &a->c->job, commands, cache, s, &result, error)) return false;
-  sample measured = {{NAN, NAN, NAN, result.wall_ms, result.memory_mb}};
-  if (s->verdict == VERDICT_RIGHT) judge(a, &result, s);
-  if (s->verdict == VERDICT_RIGHT && who->runner == RUNNER_JITUNE_PROFILED)
-    read_stats(stats, &measured, s);
-  g_array_append_val(s->samples, measured);
-  return true;
-}
-
-static const job *profiled_job(const arena *a) {
-  const suite *others = a->options->profile_suite;
+/* The job that a contender's profile, trace or cache comes from. */
+static const job *earlier_job(const arena *a, const contender *who) {
+  const suite *others = who->own_input ? NULL : a->options->profile_suite;
   for (unsigned i = 0; others && i < suite_count(others); i++)
     if (strcmp(suite_case_at(others, i)->label, a->c->label) == 0) return suite_job(others, i);
   return &a->c->job;
 }
 
-/* The untimed work that a contender needs first: a profile, a native build or a filled cache. */
+/* `kind` is "profile" or "trace". */
+static char *record_path_new(const arena *a, const job *j, const char *kind) {
+  return g_strdup_printf("%s/%s.%s", a->folder, j == &a->c->job ? "own" : "other", kind);
+}
+
+static bool record_run(arena *a, const job *j, const char *kind, standing *s, GError **error) {
+  g_autofree char *path = record_path_new(a, j, kind);
+  if (g_file_test(path, G_FILE_TEST_EXISTS)) return true;
+  g_autofree char *option = g_strconcat("--record-", kind, NULL);
+  g_autofree char *reason =
+      g_strdup_printf("it left no %s: a program must end by exit or return", kind);
+  g_autoptr(GPtrArray) commands = recording_commands_new(j, a->options->jitune, option, path);
+  child_result result = {0};
+  if (!run_commands(a->options, j, commands, NULL, s, &result, error)) return false;
+  if (s->verdict == VERDICT_RIGHT && j == &a->c->job && a->sha256) judge(a, &result, s);
+  if (s->verdict == VERDICT_RIGHT && !g_file_test(path, G_FILE_TEST_EXISTS))
+    rule_out(s, VERDICT_FAILED, reason);
+  return true;
+}
+
+static bool replay_sample(const arena *a, const contender *who, sample *measured, GError **error) {
+  g_autofree char *own_path = record_path_new(a, &a->c->job, "trace");
+  g_autofree char *earlier_path = record_path_new(a, earlier_job(a, who), "trace");
+  g_autoptr(trace) own = trace_load(own_path, error);
+  g_autoptr(trace) loaded = own ? trace_load(earlier_path, error) : NULL;
+  if (!loaded) return false;
+  g_autoptr(trace) earlier = trace_translate(loaded, own);
+  if (!earlier) return fail(error, "%s: its inputs run different programs", a->c->label);
+  g_autoptr(eviction) policy = eviction_new(who->eviction, own->functions->len, earlier);
+  double share = who->code_share > 0 ? who->code_share : 1;
+  replay_result result = replay_trace(own, policy, (size_t)(share * (double)trace_code_bytes(own)));
+  measured->value[METRIC_BASELINE_COUNT] = result.baseline_count;
+  measured->value[METRIC_COMPILATIONS] = result.compilations;
+  return true;
+}
+
+static bool run_sample(arena *a, const contender *who, unsigned number, sample *measured,
+                       standing *s, GError **error) {
+  g_autoptr(scratch) folder = scratch_new(error);
+  if (!folder) return false;
+  const job *earlier = earlier_job(a, who);
+  g_autofree char *stats = g_build_filename(folder, "stats.json", NULL);
+  g_autofree char *kept_cache = g_strdup_printf("%s/cache-%u", a->folder, number);
+  g_autofree char *profile = record_path_new(a, earlier, "profile");
+  g_autofree char *recorded = record_path_new(a, earlier, "trace");
+  const char *cache = who->runner == RUNNER_JITUNE_CACHED ? kept_cache : folder;
+  run_paths paths = {a->options->jitune,  profile, recorded, a->native, stats, folder,
+                     a->needed_code_bytes};
+  if (who->runner == RUNNER_JITUNE_SEEDED) {
+    g_autoptr(GPtrArray) seeding = contender_commands_new(who, earlier, &paths);
+    if (!run_commands(a->options, earlier, seeding, cache, s, &(child_result){0}, error))
+      return false;
+  }
+  g_autoptr(GPtrArray) commands = contender_commands_new(who, &a->c->job, &paths);
+  child_result result = {0};
+  if (!run_commands(a->options, &a->c->job, commands, cache, s, &result, error)) return false;
+  if (s->verdict == VERDICT_RIGHT) judge(a, &result, s);
+  if (s->verdict == VERDICT_RIGHT && runner_has_stats(who->runner))
+    read_stats(a, stats, measured, s);
+  measured->value[METRIC_WALL] = who->compiles_free ? measured->value[METRIC_RUN] : result.wall_ms;
+  measured->value[METRIC_MEMORY] = result.memory_mb;
+  return true;
+}
+
+static bool take_sample(arena *a, const contender *who, unsigned number, standing *s,
+                        GError **error) {
+  sample measured;
+  for (metric m = 0; m < METRIC_COUNT; m++) measured.value[m] = NAN;
+  if (!(who->runner == RUNNER_REPLAYED ? replay_sample(a, who, &measured, error)
+                                       : run_sample(a, who, number, &measured, s, error)))
+    return false;
+  g_array_append_val(s->samples, measured);
+  return true;
+}
+
+/* The untimed work that a contender needs first: a profile, a trace, a native build or a filled
+ * cache. */
 static bool prepare(arena *a, const contender *who, unsigned number, standing *s, GError **error) {
-  run_paths paths = {.jitune = a->options->jitune, .profile = a->profile, .native = a->native};
   if (!contender_accepts(who, a->c)) {
     s->verdict = VERDICT_UNSUITED;
   } else if (who->runner == RUNNER_NATIVE && !a->c->native) {
-    g_autoptr(GPtrArray) commands = native_build_commands_new(&a->c->job, &paths);
+    g_autoptr(GPtrArray) commands =
+        native_build_commands_new(&a->c->job, &(run_paths){.native = a->native});
     return build(a->options, &a->c->job, commands, s, error);
   } else if (who->runner == RUNNER_JITUNE_CACHED) {
     if (!take_sample(a, who, number, s, error)) return false;
     g_array_set_size(s->samples, 0);
-  } else if (who->runner == RUNNER_JITUNE_PROFILED &&
-             !g_file_test(a->profile, G_FILE_TEST_EXISTS)) {
-    const job *j = profiled_job(a);
-    g_autoptr(GPtrArray) commands = profiling_commands_new(j, &paths);
-    child_result result = {0};
-    if (!run_commands(a->options, j, commands, NULL, s, &result, error)) return false;
-    if (s->verdict == VERDICT_RIGHT && !g_file_test(a->profile, G_FILE_TEST_EXISTS))
-      rule_out(s, VERDICT_FAILED, "it left no profile: a program must end by exit or return");
+  } else if (who->runner == RUNNER_JITUNE_PROFILED) {
+    return record_run(a, earlier_job(a, who), "profile", s, error);
+  } else if (who->runner == RUNNER_REPLAYED || eviction_needs_trace(who->eviction)) {
+    return record_run(a, &a->c->job, "trace", s, error) &&
+           record_run(a, earlier_job(a, who), "trace", s, error);
   }
   return true;
 }
@@ -163,7 +228,6 @@ static bool add_arena(GArray *arenas, const suite_case *c, const evaluate_option
                       GError **error) {
   arena a = {.options = options, .c = c, .folder = scratch_new(error)};
   if (!a.folder) return false;
-  a.profile = g_build_filename(a.folder, "profile", NULL);
   a.native = c->native ? g_strdup(c->native) : g_build_filename(a.folder, "native", NULL);
   a.sha256 = g_strdup(c->sha256);
   g_array_append_val(arenas, a);

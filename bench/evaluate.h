@@ -10,7 +10,7 @@ typedef struct {
   unsigned rounds;
   double limit_seconds;       /* for one command */
   bool ignore_output;         /* for programs that print times or addresses */
-  const suite *profile_suite; /* cases to record the profiles on, matched by label; may be NULL */
+  const suite *profile_suite; /* cases for the earlier runs, matched by label; may be NULL */
   bool quiet;                 /* show no progress */
 } evaluate_options;
 

@@ -10,6 +10,8 @@
 
 // clang-format off
 #define METRICS(X) \
+  X(BASELINE_COUNT, "baseline_count", "baseline count", "calls and trips") \
+  X(COMPILATIONS, "compilations", "compilations", "count") \
   X(COMPILE, "compile_ms", "compile time", "ms") \
   X(RUN,     "run_ms",     "run time",     "ms") \
   X(TOTAL,   "total_ms",   "total time",   "ms") \
@@ -35,7 +37,7 @@ const char *metric_unit(metric m);
 const char *verdict_name(verdict v);
 
 typedef struct {
-  double value[METRIC_COUNT]; /* the first three are NaN except for profiled runs */
+  double value[METRIC_COUNT]; /* NaN for what its runner does not measure */
 } sample;
 
 typedef struct {

@@ -23,6 +23,16 @@ static json_t *compilation_new(const engine *e, const compilation *made) {
   return entry;
 }
 
+static json_int_t final_code_bytes(const engine *e) {
+  size_t size = 0;
+  for (const function_state *f = e->functions; f < e->functions + e->program->function_count; f++) {
+    if (f->whole.code) size += artifact_size(f->whole.code);
+    for (unsigned l = 0; l < f->loop_count; l++)
+      if (f->loops[l].code) size += artifact_size(f->loops[l].code);
+  }
+  return (json_int_t)size;
+}
+
 bool stats_write(const engine *e, double load_ms, double guest_ms, const char *path,
                  GError **error) {
   json_t *compilations = json_array(), *failures = json_array();
@@ -30,11 +40,12 @@ bool stats_write(const engine *e, double load_ms, double guest_ms, const char *p
     const compilation *made = &g_array_index(e->log, compilation, i);
     json_array_append_new(made->failure ? failures : compilations, compilation_new(e, made));
   }
-  json_t *stats = json_pack("{s:i, s:f, s:f, s:f, s:f, s:I, s:i, s:o, s:o}", "version", 1,
-                            "load_ms", load_ms, "baseline_ms", cpu_ms() - e->optimise_ms,
-                            "optimize_ms", children_cpu_ms() + e->optimise_ms, "guest_ms", guest_ms,
-                            "code_bytes", (json_int_t)e->most_code_bytes, "evictions", e->evictions,
-                            "compilations", compilations, "failures", failures);
+  json_t *stats =
+      json_pack("{s:i, s:f, s:f, s:f, s:f, s:I, s:I, s:i, s:o, s:o}", "version", 1, "load_ms",
+                load_ms, "baseline_ms", cpu_ms() - e->optimise_ms, "optimize_ms",
+                children_cpu_ms() + e->optimise_ms, "guest_ms", guest_ms, "final_code_bytes",
+                final_code_bytes(e), "most_code_bytes", (json_int_t)e->most_code_bytes, "evictions",
+                e->evictions, "compilations", compilations, "failures", failures);
   char *text = json_dumps(stats, JSON_INDENT(1) | JSON_REAL_PRECISION(6));
   g_autofree char *line = g_strconcat(text, "\n", NULL);
   free(text);
