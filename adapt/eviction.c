@@ -28,18 +28,18 @@ void eviction_free(eviction *policy) {
 }
 
 /* Among equals the largest goes first, so that fewer do. */
-static int least_worth_first(const void *left, const void *right, void *context) {
-  const eviction *policy = context;
+int resident_compare(const void *left, const void *right) {
   const resident *a = left, *b = right;
-  double first = policy->worth(policy, a->function, true) / (double)a->size,
-         second = policy->worth(policy, b->function, true) / (double)b->size;
+  double first = a->worth / (double)a->size, second = b->worth / (double)b->size;
   if (first != second) return first < second ? -1 : 1;
   return (a->size < b->size) - (a->size > b->size);
 }
 
-bool eviction_make_room(const eviction *policy, GArray *residents, size_t shortfall,
-                        uint32_t newcomer) {
-  g_array_sort_with_data(residents, least_worth_first, (void *)policy);
+bool eviction_make_room(GArray *residents, size_t shortfall, double newcomer_worth) {
+  for (unsigned i = residents->len; i-- > 0;)
+    if (g_array_index(residents, resident, i).worth > newcomer_worth)
+      g_array_remove_index_fast(residents, i);
+  g_array_sort(residents, resident_compare);
   size_t freed = 0;
   unsigned count = 0;
   while (freed < shortfall && count < residents->len)
@@ -51,11 +51,11 @@ bool eviction_make_room(const eviction *policy, GArray *residents, size_t shortf
   for (unsigned i = count; i-- > 0;) {
     resident victim = g_array_index(residents, resident, i);
     if (freed - victim.size < shortfall) {
-      lost += policy->worth(policy, victim.function, true);
+      lost += victim.worth;
       continue;
     }
     freed -= victim.size;
     g_array_remove_index(residents, i);
   }
-  return lost <= policy->worth(policy, newcomer, false);
+  return lost <= newcomer_worth;
 }

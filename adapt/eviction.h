@@ -43,9 +43,12 @@ EVICTIONS(EVICTION_AS_PROTOTYPE)
 typedef struct {
   uint32_t function;
   size_t size;
+  double worth;
 } resident;
+
+/* By worth for its size, the least first. */
+int resident_compare(const void *left, const void *right);
 
 /* Cuts the array of resident down to those that must go to free `shortfall` bytes. Returns false if
  * they are worth more than the newcomer, or too few. */
-bool eviction_make_room(const eviction *policy, GArray *residents, size_t shortfall,
-                        uint32_t newcomer);
+bool eviction_make_room(GArray *residents, size_t shortfall, double newcomer_worth);

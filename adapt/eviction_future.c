@@ -3,9 +3,8 @@
 #include "adapt/eviction.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-static double DISCOUNT = 0.5; /* for each interval */
+static const double DISCOUNT = 0.7; /* for each interval */
 
 typedef struct {
   unsigned interval;
@@ -51,7 +50,6 @@ static void clear(eviction *self) {
 }
 
 eviction *eviction_future_new(uint32_t function_count, const trace *recorded) {
-  if (getenv("DISCOUNT")) DISCOUNT = atof(getenv("DISCOUNT"));
   future *f = g_new(future, 1);
   *f = (future){{observe, worth, NULL, clear}, g_new0(GArray *, function_count), function_count, 0};
   for (unsigned i = recorded->intervals->len; i-- > 0;) {

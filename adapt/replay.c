@@ -15,7 +15,7 @@ static void run_interval(replay *r, const GArray *interval) {
     const activity *a = &g_array_index(interval, activity, i);
     if (r->optimised[a->function]) continue;
     r->result.baseline_count += a->amount;
-    resident hot = {a->function, trace_function(r->trace, a->function)->code_bytes};
+    resident hot = {a->function, trace_function(r->trace, a->function)->code_bytes, 0};
     bool was_hot = r->counts[a->function] >= TRACE_HOT_COUNT;
     if ((r->counts[a->function] += a->amount) >= TRACE_HOT_COUNT && !was_hot && hot.size)
       g_array_append_val(r->waiting, hot);
@@ -25,8 +25,7 @@ static void run_interval(replay *r, const GArray *interval) {
 static bool make_room(replay *r, resident newcomer) {
   if (newcomer.size <= r->room) return true;
   g_autoptr(GArray) victims = g_array_copy(r->residents);
-  if (!eviction_make_room(r->policy, victims, newcomer.size - r->room, newcomer.function))
-    return false;
+  if (!eviction_make_room(victims, newcomer.size - r->room, newcomer.worth)) return false;
   for (unsigned i = 0; i < victims->len; i++) {
     r->optimised[g_array_index(victims, resident, i).function] = false;
     r->room += g_array_index(victims, resident, i).size;
@@ -37,26 +36,28 @@ static bool make_room(replay *r, resident newcomer) {
   return true;
 }
 
-static int best_last(const void *left, const void *right, void *context) {
-  const eviction *policy = context;
-  const resident *a = left, *b = right;
-  double first = policy->worth(policy, a->function, false) / (double)a->size,
-         second = policy->worth(policy, b->function, false) / (double)b->size;
-  return (first > second) - (first < second);
+static void appraise(const replay *r, GArray *functions, bool are_resident) {
+  for (unsigned i = 0; i < functions->len; i++) {
+    resident *each = &g_array_index(functions, resident, i);
+    each->worth = r->policy->worth(r->policy, each->function, are_resident);
+  }
 }
 
 static void compile_waiting(replay *r) {
-  g_array_sort_with_data(r->waiting, best_last, r->policy);
+  appraise(r, r->residents, true);
+  appraise(r, r->waiting, false);
+  g_array_sort(r->waiting, resident_compare);
   for (unsigned i = r->waiting->len; i-- > 0;) {
     resident newcomer = g_array_index(r->waiting, resident, i);
     if (!make_room(r, newcomer)) continue;
     g_array_remove_index(r->waiting, i);
-    g_array_append_val(r->residents, newcomer);
     r->room -= newcomer.size;
     r->optimised[newcomer.function] = true;
     r->counts[newcomer.function] = 0;
     r->result.compilations++;
     if (r->policy->admitted) r->policy->admitted(r->policy, newcomer.function);
+    newcomer.worth = r->policy->worth(r->policy, newcomer.function, true);
+    g_array_append_val(r->residents, newcomer);
   }
 }
 

@@ -92,7 +92,9 @@ static GArray *residents_new(const code_limit *l, uint32_t newcomer) {
     void *key = GUINT_TO_POINTER(held->function);
     unsigned place = GPOINTER_TO_UINT(g_hash_table_lookup(places, key));
     if (!place) {
-      g_array_append_val(residents, ((resident){held->function, 0}));
+      g_array_append_val(
+          residents,
+          ((resident){held->function, 0, l->policy->worth(l->policy, held->function, true)}));
       g_hash_table_insert(places, key, GUINT_TO_POINTER(place = residents->len));
     }
     g_array_index(residents, resident, place - 1).size += held->size;
@@ -104,7 +106,8 @@ static GArray *residents_new(const code_limit *l, uint32_t newcomer) {
 static GArray *victims_new(code_limit *l, uint32_t function, size_t size) {
   if (size > l->limit || (shortfall(l, size) && !knows_what_is_in_use(l))) return NULL;
   g_autoptr(GArray) victims = residents_new(l, function);
-  return eviction_make_room(l->policy, victims, shortfall(l, size), function)
+  return eviction_make_room(victims, shortfall(l, size),
+                            l->policy->worth(l->policy, function, false))
              ? g_steal_pointer(&victims)
              : NULL;
 }
