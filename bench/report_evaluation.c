@@ -115,6 +115,21 @@ static void append_programs(GString *page, const view *v) {
   html_table_end(page);
 }
 
+static void choose_metrics(view *v) {
+  const json_t *row = json_array_get(v->summary, 0);
+  bool of_plans = strcmp(v->mode, "plans") == 0;
+  if (entry_of(row, METRIC_BASELINE_COUNT)) {
+    v->first = METRIC_BASELINE_COUNT;
+    v->last = METRIC_COMPILATIONS;
+  } else if (of_plans || entry_of(row, METRIC_COMPILE)) {
+    v->first = METRIC_COMPILE;
+    v->last = of_plans ? METRIC_TOTAL : METRIC_WALL;
+  } else {
+    v->first = METRIC_WALL;
+    v->last = METRIC_MEMORY;
+  }
+}
+
 bool report_evaluation(GString *page, json_t *json, const char *name, GError **error) {
   view v = {0};
   int runs = 0;
@@ -124,9 +139,7 @@ bool report_evaluation(GString *page, json_t *json, const char *name, GError **e
   if (json_unpack_ex(json, &cause, 0, "{s:s,s:s,s:i,s:o,s:o}", "mode", &v.mode, "reference",
                      &v.reference, "runs", &runs, "summary", &v.summary, "programs", &v.programs))
     return fail(error, "%s: damaged evaluation: %s", name, cause.text);
-  bool of_plans = strcmp(v.mode, "plans") == 0;
-  v.first = of_plans ? METRIC_COMPILE : METRIC_WALL;
-  v.last = of_plans ? METRIC_TOTAL : METRIC_MEMORY;
+  choose_metrics(&v);
   html_printf(
       page,
       "<h2>Evaluation: %s</h2>\n<p>Mode: %s. Runs of each: %d. Ratios are to %s, and lower is "
