@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-static const double LEAST_SIMILARITY = 0.8;
+static const double LEAST_SIMILARITY = 0.85;
 /* In units of the change that chance makes between two periods. */
 static const double IGNORED_CHANGE = 1.1;
 enum { REMEMBERED_PERIODS = 8 };

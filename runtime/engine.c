@@ -24,6 +24,13 @@ unsigned engine_guests(const engine *e) {
   return shmctl(e->presence, IPC_STAT, &status) == 0 ? (unsigned)status.shm_nattch : 0;
 }
 
+bool engine_has_loop_code(const engine *e, uint32_t function) {
+  const function_state *state = &e->functions[function];
+  for (unsigned l = 0; l < state->loop_count; l++)
+    if (state->loops[l].code) return true;
+  return false;
+}
+
 uint64_t engine_ticks(const engine *e, uint32_t function) {
   const function_slot *slot = &the_channel()->functions[function];
   unsigned count = MIN(slot->counter_count, COUNTER_FIRST_LOOP + e->functions[function].loop_count);

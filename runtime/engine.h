@@ -17,8 +17,9 @@ typedef struct {
   artifact *baseline_object; /* NULL if it needed no LLVM */
   unsigned pending;          /* orders in flight */
   unsigned loop_count;
-  bool needs_optimiser; /* no baseline can be compiled for it */
-  bool evicted;         /* at some time */
+  uint32_t earlier_calls; /* in its counters, from other runs */
+  bool needs_optimiser;   /* no baseline can be compiled for it */
+  bool evicted;           /* at some time */
   version whole, *loops;
 } function_state;
 
@@ -142,6 +143,8 @@ void engine_accept_and_enter(engine *e, const order_result *result);
 
 /* The function's counters, made zero if it has none of that size yet; NULL if there is no room. */
 uint32_t *engine_counters(engine *e, uint32_t function, size_t count);
+
+bool engine_has_loop_code(const engine *e, uint32_t function);
 
 /* The sum of the function's call and loop counters. */
 uint64_t engine_ticks(const engine *e, uint32_t function);

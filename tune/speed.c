@@ -16,7 +16,7 @@ static const double SITTING_SHARE = 0.2, LAST_SITTING_OVER_OTHERS = 1.3;
 static GVariant *profile_new(const tuning *t, const job *j, GError **error) {
   g_autofree char *path = g_build_filename(t->folder, "profile", NULL);
   g_autoptr(GPtrArray) commands =
-      profiling_commands_new(j, &(run_paths){.jitune = t->options->jitune, .profile = path});
+      recording_commands_new(j, t->options->jitune, "--record-profile", path);
   child_command command = {.argv = commands->pdata[0],
                            .directory = j->directory,
                            .input = j->input,

@@ -8,6 +8,7 @@ static const double LONGEST_INTERVAL_MS = 100, INTERVAL_SHARE_OF_AGE = 0.02;
 /* A sweep stops the guest, and may have to read all its memory. */
 static const double SWEEPS_SHARE_OF_AGE = 0.05, SWEEPS_ALLOWANCE_MS = 100;
 static const double SWEEP_VALID_MS = 20;
+enum { SPARE_ROOM_PARTS = 4 };
 static const double BYTES_AN_INSTRUCTION = 3;
 
 typedef struct {
@@ -65,12 +66,15 @@ static bool sweep(code_limit *l) {
   return l->sweep_succeeded;
 }
 
+static double share_of_allowance_used(const code_limit *l) {
+  return l->sweeping_ms /
+         (SWEEPS_ALLOWANCE_MS + SWEEPS_SHARE_OF_AGE * (wall_ms() - l->engine->started_ms));
+}
+
 /* Evicting is pointless unless a sweep can then free the code. */
 static bool knows_what_is_in_use(code_limit *l) {
-  double now_ms = wall_ms();
-  if (l->sweeping_ms > SWEEPS_ALLOWANCE_MS + SWEEPS_SHARE_OF_AGE * (now_ms - l->engine->started_ms))
-    return false;
-  return now_ms - l->swept_ms < SWEEP_VALID_MS ? l->sweep_succeeded : sweep(l);
+  if (share_of_allowance_used(l) > 1) return false;
+  return wall_ms() - l->swept_ms < SWEEP_VALID_MS ? l->sweep_succeeded : sweep(l);
 }
 
 static size_t shortfall(const code_limit *l, size_t size) {
@@ -118,12 +122,16 @@ static bool expects_room(keeper *self, uint32_t function) {
   size_t size = l->last_sizes[function];
   if (!size)
     size = MIN(l->limit, (size_t)(shape_of(p, &p->symbols[function])->size * BYTES_AN_INSTRUCTION));
-  g_autoptr(GArray) victims = victims_new(l, function, size);
-  return victims;
+  g_autoptr(GArray) victims = shortfall(l, size) ? victims_new(l, function, size) : NULL;
+  return victims || !shortfall(l, size);
 }
 
 static bool make_room(code_limit *l, uint32_t function, size_t size) {
-  g_autoptr(GArray) victims = victims_new(l, function, size);
+  /* When sweeps get dear, each frees more than is needed just now. */
+  GArray *chosen = share_of_allowance_used(l) > 0.5
+                       ? victims_new(l, function, size + l->limit / SPARE_ROOM_PARTS)
+                       : NULL;
+  g_autoptr(GArray) victims = chosen ? chosen : victims_new(l, function, size);
   if (!victims) return false;
   for (unsigned i = 0; i < victims->len; i++)
     engine_evict(l->engine, g_array_index(victims, resident, i).function);

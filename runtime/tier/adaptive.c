@@ -58,7 +58,6 @@ static void compiled(tiering *self, engine *e, const order_result *result) {
   engine_accept_and_enter(e, result);
   heat *h = a->heat->by_function[o->function];
   if (!h || !v->code || v->code != result->code) return;
-  h->from_cache = false;
   if (from_baseline) heat_move(a->heat, h, o->loop);
   on_stack_forget(e, h);
 }
@@ -70,8 +69,7 @@ static standing *standings_new(const adaptive *a, const engine *e) {
     const function_state *state = &e->functions[h->function];
     standing *s = &standings[h->function];
     s->hotness_ms = MAX(s->hotness_ms, h->hotness_ms);
-    bool qualified = state->whole.code || state->pending;
-    for (unsigned l = 0; l < state->loop_count; l++) qualified |= state->loops[l].code != NULL;
+    bool qualified = state->whole.code || state->pending || engine_has_loop_code(e, h->function);
     if (qualified && s->hotness_ms > 0) s->level = level_for_hotness(s->hotness_ms);
   }
   for (unsigned i = 0; i < a->queue->len; i++) {

@@ -8,12 +8,16 @@
 #include <math.h>
 #include <string.h>
 
-static const double COUNTING_MS = 1.5, LONGEST_WAIT_MS = 1000, WAITING_PAUSE_MS = 0.5;
+/* A burst goes by the work that it has counted, since the guest may not be running. */
+static const double COUNTED_MS = 1, LONGEST_COUNTING_MS = 30, LONGEST_WAIT_MS = 1000,
+                    PAUSE_MS = 0.5;
 /* A call that starts in the burst ends in the baseline, unless its loops have code. */
 static const double SHORT_CALL_MS = 0.5, STUCK_SHARE_OF_AGE = 0.01;
 enum { MOST_MEMBERS = 64, FEWEST_TICKS = 200 };
 /* Profiles are compared as shares of their work, per mille. */
 static const double WORK = 1000, IGNORED_WORK = 80, LEAST_SIMILARITY = 0.8;
+/* Code suffers from work on paths that it took for cold, hardly from shifts among the warm ones. */
+static const double UNFORESEEN_GROWTH = 32, LEAST_UNFORESEEN_WORK = 200;
 /* Of the burst's work, for the first function's code to be out of date. */
 static const double LEAST_CHANGED_SHARE = 0.25;
 /* What ran before may come back, so it keeps a little weight. */
@@ -78,8 +82,7 @@ static void add_callees(burst *b) {
 
 static bool is_safe(engine *e, uint32_t function) {
   const function_state *state = &e->functions[function];
-  for (unsigned l = 0; l < state->loop_count; l++)
-    if (state->loops[l].code) return true;
+  if (engine_has_loop_code(e, function)) return true;
   return state->whole.code &&
          (has_short_calls(e->program, function) ||
           state->whole.code->compile_ms < STUCK_SHARE_OF_AGE * (wall_ms() - e->started_ms));
@@ -120,8 +123,13 @@ double burst_advance(burst *b) {
       engine_ticks(b->map->engine, member_at(b, 0)->heat->function) != b->ticks_at_start)
     start_counting(b);
   double elapsed_ms = wall_ms() - b->started_ms;
-  if (b->counting) return MAX(0, COUNTING_MS - elapsed_ms);
-  return elapsed_ms < LONGEST_WAIT_MS ? WAITING_PAUSE_MS : 0;
+  double counted_ms = 0;
+  for (unsigned i = 0; b->counting && i < b->members->len; i++)
+    counted_ms += heat_counted_ms(b->map->engine->program, member_at(b, i)->heat->function);
+  return counted_ms < COUNTED_MS &&
+                 elapsed_ms < (b->counting ? LONGEST_COUNTING_MS : LONGEST_WAIT_MS)
+             ? PAUSE_MS
+             : 0;
 }
 
 /* Each block's share of the work, and after them that of each indirect call. */
@@ -153,7 +161,11 @@ static bool has_changed(const member *m, double *work) {
     now[blocks + site] = 0;
   }
   size_t count = blocks + 2 * (size_t)sites;
-  return similarity(before, now, count, IGNORED_WORK / sqrt((double)count)) < LEAST_SIMILARITY;
+  double unforeseen = 0;
+  for (size_t i = 0; i < count; i++)
+    unforeseen += now[i] > UNFORESEEN_GROWTH * before[i] ? now[i] : 0;
+  return unforeseen >= LEAST_UNFORESEEN_WORK &&
+         similarity(before, now, count, IGNORED_WORK / sqrt((double)count)) < LEAST_SIMILARITY;
 }
 
 static void keep_new_counts(const member *m) {

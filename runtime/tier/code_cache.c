@@ -135,8 +135,11 @@ static void encode_function(const code_cache *c, uint32_t function, GVariantBuil
   const cached_function *waiting = &c->functions[function];
   const function_state *state = &c->engine->functions[function];
   const artifact *whole = state->whole.code ? state->whole.code : waiting->whole;
-  encode(list, whole);
-  if (whole) return;
+  /* A long call could not leave lean whole code, on a larger input, but it can leave a loop's. */
+  if (whole && (whole->level == LEVEL_TOP || !engine_has_loop_code(c->engine, function))) {
+    encode(list, whole);
+    return;
+  }
   encode(list, state->baseline_object ? state->baseline_object : waiting->baseline);
   for (unsigned l = 0; l < state->loop_count; l++) encode(list, state->loops[l].code);
   for (unsigned i = 0; waiting->loops && i < waiting->loops->len; i++)

@@ -127,13 +127,12 @@ static warmth *warmth_of(const heat_map *map, const code_range *range) {
                                                                : NULL;
 }
 
-/* Code from the cache may have been made for another input, so it is doubted once. */
+/* Code from the cache may have been made for another input, so it is doubted after each period. */
 static void watch_phase(heat_map *map, heat *h, uint64_t place) {
   if (!h->watch) h->watch = g_new0(phase_watch, 1);
   bool changed = phase_watch_note(h->watch, place);
-  if (!changed && !(h->from_cache && h->watch->periods)) return;
-  h->from_cache = false;
-  if (!g_ptr_array_find(map->suspects, h, NULL)) g_ptr_array_add(map->suspects, h);
+  bool doubted = changed || (h->from_cache && !h->watch->samples);
+  if (doubted && !g_ptr_array_find(map->suspects, h, NULL)) g_ptr_array_add(map->suspects, h);
 }
 
 /* A small callee's time is its caller's too, since only the caller can do away with the call. */

@@ -25,9 +25,9 @@ typedef struct {
   bool running;                /* baseline code of it ran before the last update */
   evidence seen, seen_at_move; /* at the last update; when it last left the baseline */
   double read_ms;              /* what the trigger made of that at the last update */
-  bool from_cache;             /* and its profile has not been doubted yet */
+  bool from_cache;             /* and no burst has checked its profile yet */
   phase_watch *watch;
-  double phase_since_ms, next_burst_ms; /* for phases.h */
+  double phase_since_ms; /* for phases.h */
   uint32_t sampled_callees[SAMPLED_CALLEES];
   double *loop_ms_seen; /* for on_stack.h */
   features *features;   /* for whoever needs them */

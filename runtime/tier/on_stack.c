@@ -74,7 +74,11 @@ bool on_stack_choose(engine *e, heat *h, int *loop, double *share) {
   if (!counters) return false;
   const version *whole = &e->functions[h->function].whole;
   double calls = counters[COUNTER_CALLS];
-  bool whole_open = !whole->code && !whole->failed && calls >= 2;
+  /* Whole code cannot be left in mid-call, so one call in each of several runs does not ask for it.
+   */
+  double earlier_calls =
+      engine_has_loop_code(e, h->function) ? e->functions[h->function].earlier_calls : 0;
+  bool whole_open = !whole->code && !whole->failed && calls - earlier_calls >= 2;
   bool loops_open =
       h->loop_count && e->loop_slots[h->function]->frame_offsets && !e->program->debug_info;
   *loop = NO_LOOP;

@@ -4,8 +4,6 @@
 #include "runtime/tier/burst.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 /* What a fitting profile is taken to save, and what compiling on a spare core costs the guest. */
 static const double GAIN = 0.1, SPARE_CORE_COST = 0.35;
@@ -18,7 +16,7 @@ enum { MOST_REPLACED_BYTES = 32 << 20 };
 struct phases {
   heat_map *map;
   burst *burst;
-  heat *subject;        /* of the burst */
+
   double next_burst_ms; /* lags behind the clock when there is time in hand */
   size_t replaced_bytes;
 };
@@ -33,8 +31,8 @@ phases *phases_new(heat_map *map) {
 bool phases_are_counting(const phases *p) { return p->burst && burst_is_counting(p->burst); }
 
 /* A phase is expected to last as long as the one before it did. */
-static bool pays(const engine *e, const heat *h, int loop) {
-  const artifact *code = engine_version((engine *)e, h->function, loop)->code;
+static bool pays(engine *e, const heat *h, int loop) {
+  const artifact *code = engine_version(e, h->function, loop)->code;
   double saving_ms = GAIN * h->optimised[1 + loop].rate * (wall_ms() - h->phase_since_ms);
   return code && saving_ms > code->compile_ms * (e->spare_core ? SPARE_CORE_COST : 1);
 }
@@ -59,20 +57,13 @@ void phases_stop(phases *p) {
 
 static void conclude(phases *p) {
   g_autoptr(GArray) changed = burst_end(g_steal_pointer(&p->burst));
-  if (getenv("PHASES"))
-    fprintf(stderr, "%.0f burst %s: %u\n", wall_ms() - p->map->engine->started_ms,
-            engine_function_name(p->map->engine, p->subject->function), changed->len);
   for (unsigned i = 0; i < changed->len; i++)
     reoptimise(p, p->map->by_function[g_array_index(changed, uint32_t, i)]);
-  /* A function that keeps changing, or only seeming to, is looked at ever less often. */
-  double now_ms = wall_ms();
-  p->subject->next_burst_ms =
-      now_ms + (changed->len ? 0 : (now_ms - p->subject->phase_since_ms) / 4);
   double pause_ms = BURST_COST_MS / BURSTS_SHARE;
-  p->next_burst_ms = MAX(p->next_burst_ms, now_ms - BURSTS_IN_HAND * pause_ms) + pause_ms;
+  p->next_burst_ms = MAX(p->next_burst_ms, wall_ms() - BURSTS_IN_HAND * pause_ms) + pause_ms;
 }
 
-static bool is_worth_a_burst(const engine *e, const heat *h) {
+static bool is_worth_a_burst(engine *e, const heat *h) {
   for (int loop = NO_LOOP; loop < (int)h->loop_count; loop++)
     if (pays(e, h, loop)) return true;
   return false;
@@ -81,18 +72,11 @@ static bool is_worth_a_burst(const engine *e, const heat *h) {
 static void start_burst(phases *p) {
   engine *e = p->map->engine;
   GPtrArray *suspects = p->map->suspects;
-  for (unsigned i = 0; !p->burst && i < suspects->len;) {
-    heat *h = suspects->pdata[i];
-    if (wall_ms() < h->next_burst_ms) {
-      i++;
-      continue;
-    }
-    g_ptr_array_remove_index(suspects, i);
-    p->subject = h;
-    if (is_worth_a_burst(e, h)) p->burst = burst_new(p->map, h->function);
-    if (getenv("PHASES"))
-      fprintf(stderr, "%.0f suspect %s: %d %d\n", wall_ms() - e->started_ms,
-              engine_function_name(e, h->function), is_worth_a_burst(e, h), p->burst != NULL);
+  while (!p->burst && suspects->len) {
+    heat *h = g_ptr_array_remove_index(suspects, 0);
+    if (!is_worth_a_burst(e, h)) continue;
+    h->from_cache = false;
+    p->burst = burst_new(p->map, h->function);
   }
 }
 

@@ -26,6 +26,7 @@ size_t profiles_apply(engine *e, GVariant *profile, standing *standings) {
     uint32_t *counters =
         entry.counter_count ? engine_counters(e, function, entry.counter_count) : NULL;
     if (counters) memcpy(counters, entry.counters, entry.counter_count * sizeof *counters);
+    if (counters) e->functions[function].earlier_calls = counters[COUNTER_CALLS];
     matched++;
   }
   return matched;

@@ -4,7 +4,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { PAGES_AT_ONCE = 256 };
+enum { PAGES_AT_ONCE = 64 };
 
 bool guest_read(pid_t thread, uintptr_t address, void *to, size_t size) {
   return process_vm_readv(thread, &(struct iovec){to, size}, 1,
@@ -38,12 +38,11 @@ const arena *guest_mapping_at(const GArray *mappings, uintptr_t address) {
 
 static bool read_pages(pid_t thread, int page_map, arena range, page_sink *sink, void *context) {
   static const uint64_t IN_MEMORY_OR_SWAP = UINT64_C(3) << 62;
-  uint64_t entries[PAGES_AT_ONCE];
+  uint64_t entries[PAGES_AT_ONCE], bytes[PAGES_AT_ONCE * SPACE_PAGE / sizeof(uint64_t)];
   size_t count = (range.end - range.next) / SPACE_PAGE, size = count * sizeof *entries;
   if (pread(page_map, entries, size, (off_t)(range.next / SPACE_PAGE * sizeof *entries)) !=
       (ssize_t)size)
     return false;
-  g_autofree void *bytes = g_malloc((size_t)PAGES_AT_ONCE * SPACE_PAGE);
   for (size_t first = 0, end = 0; first < count; first = ++end) {
     while (end < count && (entries[end] & IN_MEMORY_OR_SWAP)) end++;
     if (end == first) continue;
