@@ -10,7 +10,7 @@ static bool map(uintptr_t start, uintptr_t end, int protection, int sharing, GEr
 }
 
 bool space_open(space *s, GError **error) {
-  *s = (space){{SPACE_CODE, SPACE_OWNERS}, {SPACE_TABLES, SPACE_DATA}, {SPACE_DATA, SPACE_END}};
+  *s = (space){{SPACE_CODE, SPACE_OWNERS}, {SPACE_TABLES, SPACE_DATA}, {SPACE_DATA, SPACE_END}, 0};
   return map(SPACE_CODE, SPACE_DATA, PROT_READ | PROT_WRITE, MAP_SHARED, error);
 }
 

@@ -24,7 +24,14 @@ typedef struct {
 
 typedef struct {
   arena code, tables, data;
+  uintptr_t pooled_code_end; /* above the code arena, how far a code limit has placed code */
 } space;
+
+/* Ask before looking up the owner of a mere number: that would make a page of the table. */
+static inline bool space_may_hold_code(const space *s, uintptr_t address) {
+  return (address >= SPACE_CODE && address <= s->code.next) ||
+         (address >= s->code.end && address < s->pooled_code_end);
+}
 
 /* Maps the shared parts; a process can do so once. */
 bool space_open(space *s, GError **error);

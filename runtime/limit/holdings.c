@@ -60,6 +60,8 @@ const code_object *holdings_link(holdings *h, const artifact *code, GArray *call
   pool_trim(&h->code, &held.code, into.code);
   pool_trim(&h->tables, &held.tables, into.tables);
   space_set_owner(held.code.next, held.code.end, linked);
+  space *whole = &h->engine->program->space;
+  whole->pooled_code_end = MAX(whole->pooled_code_end, held.code.end);
   held.entry = linked->ranges[0].start;
   held.calls = g_array_ref(calls);
   holding *kept = g_memdup2(&held, sizeof held);

@@ -33,8 +33,9 @@ void census_tidy(census *c) {
 /* Code addresses fit in 32 bits, and may be stored so. */
 static void search(void *context, const void *bytes, size_t size) {
   const census *c = context;
+  const space where = c->engine->program->space;
   for (const uint32_t *word = bytes; word < (const uint32_t *)bytes + size / sizeof *word; word++)
-    if (*word >= SPACE_CODE && *word < SPACE_OWNERS) c->sink(c->context, *word);
+    if (space_may_hold_code(&where, *word)) c->sink(c->context, *word);
 }
 
 /* A walk skips the stale return addresses in frames, which would keep code for ever. It trusts only
