@@ -24,4 +24,7 @@ foreach(script ${e2e_tests})
                        ENVIRONMENT JITUNE=$<TARGET_FILE:jitune>)
 endforeach()
 
+# These need the optimiser to keep up with the program.
+set_tests_properties(e2e_phases e2e_code_limit PROPERTIES RUN_SERIAL ON)
+
 add_subdirectory(fuzz)
