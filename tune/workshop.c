@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-static_assert((int)RIG_SLOTS <= (int)ROUND_CANDIDATES, "a round must hold them");
+static_assert(ROUND_CANDIDATES - RIG_SLOTS >= 0, "a round must hold them");
 
 /* Of the program's time: a function's own search needs the first, and its plan matters from the
  * second on. */

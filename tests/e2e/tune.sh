@@ -39,9 +39,9 @@ int main(void) {
   printf("%d\n", bytes[7]);
 }
 END
-jitune tune heavy.c --objective speed --rounds 5 -n 2 --model slow.model -o speed.model >speed 2>/dev/null
-expect_contains "$(cat speed)" "over -O3"
-expect_contains "$(cat speed)" "Wrote speed.model."
+jitune tune heavy.c --objective speed --rounds 5 -n 2 --model slow.model -o speed.model >third 2>/dev/null
+expect_contains "$(cat third)" "over -O3"
+expect_contains "$(cat third)" "Wrote speed.model."
 jitune run --no-cache --record-profile profile heavy.c >expected
 jitune run --no-cache --profile profile --model speed.model --stats stats.json heavy.c | cmp - expected
 expect_json stats.json '[.compilations[] | select(.level > 0) | .modifier] | length > 0 and all(. == null)'

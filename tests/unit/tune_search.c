@@ -102,9 +102,10 @@ static double costs_now[3];
 static bool fake_round(tuning *t, const rival *rivals, unsigned count, unsigned round,
                        round_result *result, GError **error) {
   (void)t, (void)rivals, (void)error;
-  for (unsigned who = 0; who < count; who++)
+  assert_int_equal(count, G_N_ELEMENTS(costs_now));
+  for (unsigned who = 0; who < G_N_ELEMENTS(costs_now); who++)
     result->costs[who] = costs_now[who] * (1 + 0.01 * ((round + who) % 3));
-  if (isnan(costs_now[count - 1])) result->failure = g_strdup("crashed");
+  if (isnan(costs_now[2])) result->failure = g_strdup("crashed");
   return true;
 }
 
