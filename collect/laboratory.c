@@ -15,7 +15,7 @@
 
 static const double LEAST_HOTNESS_MS = 0.3;
 /* No version is this much slower than the baseline, probes and all. */
-static const double HANG_FACTOR = 20, HANG_GRACE_MS = 2000;
+static const double HANG_FACTOR = 20, HANG_GRACE_MS = 2000, COMPILE_GRACE_MS = 300;
 
 static void enter_baseline(engine *e, uint32_t function) {
   if (engine_need_baseline(e, function, true)) engine_enter(e, function, 0);
@@ -38,6 +38,8 @@ const plan *laboratory_order(laboratory *lab, const subject *s, const plan *p) {
   shared->backend_options = share_text(lab, p->backend_options);
   order o = s->order;
   o.plan = shared;
+  if (lab->patience > 0 && s->reference.address)
+    o.limit_ms = (long)(lab->patience * s->reference.compile_ms + COMPILE_GRACE_MS);
   workers_submit(lab->engine->workers, &o);
   return shared;
 }
@@ -175,6 +177,7 @@ laboratory *laboratory_open(const job *j, const laboratory_options *options, GEr
                       .engine = e,
                       .job = j,
                       .lane = options->lane,
+                      .patience = options->patience,
                       .reference = options->reference ? *options->reference : o2,
                       .by_function = g_new0(subject *, e->program->function_count),
                       .subjects = g_ptr_array_new()};

@@ -29,6 +29,7 @@ typedef struct {
   const plan *reference; /* NULL for -O2 */
   GVariant *profile;     /* counts to use instead of a whole run's; may be NULL */
   unsigned compilers;    /* that work at once; 0 leaves one core free */
+  double patience; /* a plan fails if it compiles this many times as slowly; 0 for the usual cap */
 } laboratory_options;
 
 typedef struct {
@@ -41,6 +42,7 @@ typedef struct {
   double limit_ms;
   int lane;
   plan reference;
+  double patience;
 } laboratory;
 
 /* Runs the program a few times. A process can hold one laboratory, and holds it to its end. */

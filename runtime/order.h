@@ -17,6 +17,7 @@ typedef struct {
   bool has_modifier; /* otherwise the policy chooses */
   modifier modifier;
   const plan *plan;             /* or NULL; it lies in the shared tables, and overrides both */
+  long limit_ms;                /* of CPU time, in place of the worker's cap; 0 for that */
   const int32_t *frame_offsets; /* for a loop: those of its slot */
 } order;
 

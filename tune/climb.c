@@ -40,7 +40,7 @@ static void admit(contest *c, const rig_target *t, const attempt *a) {
   entrant *e = contest_add(c, &a->recipe);
   e->failed = a->failed;
   e->compile_ratio = a->compile_ratio;
-  c->credit_ms -= t->compile_ms * (a->failed ? 1 : a->compile_ratio);
+  c->credit_ms -= t->compile_ms * (a->failed ? RIG_PATIENCE : a->compile_ratio);
   bool known = a->code == t->reference_code;
   for (entrant *twin = contest_at(c, 0); !known && twin < e; twin++) {
     if (!(known = twin->code == a->code)) continue;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const double USUAL_NOISE = 0.02, WILDEST_DEVIATION = 0.1, COST_OF_AN_EDIT = 0.0005;
-static const double LEADER_ERRORS = 1, CHAMPION_ERRORS = 1.2;
+static const double LEADER_ERRORS = 1, CHAMPION_ERRORS = 0.8;
 enum {
   NOISE_PRIOR = 3,
   CHAMPION_RUNS = 4,

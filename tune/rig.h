@@ -7,6 +7,9 @@
 
 enum { RIG_TARGETS = 24, RIG_SLOTS = 6, RIG_NAME_SIZE = 4096 };
 
+/* A recipe may take this many times as long to compile as -O3. */
+static const double RIG_PATIENCE = 6;
+
 typedef struct {
   recipe recipe;
   bool failed;          /* it did not compile, or crashed, hung or changed the output */

@@ -12,7 +12,9 @@ static const double TURN_MS = 0.1;
 static const double LIST_SHARE = 0.6, STARTING_SHARE = 0.9;
 /* The best so far is worked out between sweeps, each of which sets the programs up again. */
 static const double SHORTEST_SWEEP_MS = 45000, LEAST_USEFUL_MS = 500;
-enum { REPEATS = 2, MOST_FUNCTIONS = 200 };
+/* A short budget goes to fewer functions and runs, or not even one round would end within it. */
+static const double MS_A_FUNCTION = 1500, MS_A_REPEAT = 60000;
+enum { MOST_REPEATS = 3, FEWEST_FUNCTIONS = 8, MOST_FUNCTIONS = 200 };
 
 typedef struct {
   const tuning *tuning;
@@ -47,13 +49,18 @@ static bool gather_until(const sweeper *s, const sweep_options *options, progres
 
 static bool sweep_for(const sweeper *s, search_kind kind, double ms, GError **error) {
   const tuning *t = s->tuning;
+  const struct sweep_place *place = t->options->place;
+  unsigned count = suite_count(t->options->programs);
+  unsigned at_once = place->sharding.executor == EXECUTOR_LOCAL ? MIN(place->jobs, count) : count;
+  double each_ms = t->options->budget_ms * at_once / count;
   sweep_options options = {
       .session = {.search = {kind, t->options->seed, s->list, t->horizon_ms},
                   .laboratory = {.horizon_ms = t->horizon_ms, .interval_ms = TURN_MS},
-                  .repeats = REPEATS,
-                  .most_functions = MOST_FUNCTIONS},
+                  .repeats = (unsigned)CLAMP(each_ms / MS_A_REPEAT, 1, (double)MOST_REPEATS),
+                  .most_functions = (unsigned)CLAMP(
+                      each_ms / MS_A_FUNCTION, (double)FEWEST_FUNCTIONS, (double)MOST_FUNCTIONS)},
       .budget_ms = ms,
-      .jobs = t->options->place->jobs};
+      .jobs = place->jobs};
   g_autofree char *title =
       g_strdup_printf("sweep, best so far %.3f of -O2",
                       lesson_best_ratio(archive_writer_contents(s->writer), t->run_ms));

@@ -72,7 +72,8 @@ workshop *workshop_open(const job *j, const jit_rig_options *options, rig *r, GE
                             .interval_ms = TURN_MS,
                             .reference = &o3,
                             .profile = options->profile,
-                            .compilers = r->compilers};
+                            .compilers = r->compilers,
+                            .patience = RIG_PATIENCE};
   laboratory *lab = laboratory_open(j, &how, error);
   if (!lab) return NULL;
   workshop *w = g_new(workshop, 1);
