@@ -152,11 +152,22 @@ static bool play_until(sitting *s, double end_ms, unsigned end_round, GError **e
   return true;
 }
 
+/* A long sitting can spare the time to try every target without each step. */
+static double shrinking_ms(const rig *r, double left_ms) {
+  static const double SHORT_SITTING_MS = 30000, SPARE_SHARE = 0.5;
+  double needed_ms = 0;
+  for (unsigned i = 0; r->compilers && i < r->count; i++)
+    if (*r->targets[i].name) needed_ms += r->targets[i].compile_ms * (double)STEP_COUNT / 2;
+  return fmax(SHRINKING_SHARE * left_ms,
+              fmin(needed_ms, SPARE_SHARE * (left_ms - SHORT_SITTING_MS)));
+}
+
 static bool play(sitting *s, GError **error) {
   const climb_options *o = s->options;
   if (!o->last) return play_until(s, wall_ms() + o->length_ms, UINT_MAX, error);
   unsigned rounds = o->most_rounds ? o->most_rounds : UINT_MAX;
-  double left_ms = budget_left_ms(s->budget), end_ms = wall_ms() + (1 - SHRINKING_SHARE) * left_ms;
+  double left_ms = budget_left_ms(s->budget),
+         end_ms = wall_ms() + left_ms - shrinking_ms(s->rig, left_ms);
   if (!play_until(s, INFINITY, 1, error)) return false; /* which shows how long measuring takes */
   end_ms -= fmin(s->rig->measure_ms * (double)FINAL_ROUNDS, MOST_FINAL_SHARE * left_ms);
   double settle_ms = wall_ms() + (end_ms - wall_ms()) * (1 - SETTLING_SHARE);

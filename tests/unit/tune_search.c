@@ -11,6 +11,8 @@
 #include <math.h>
 #include <string.h>
 
+static const double NEVER_MS = 1e15;
+
 static const struct {
   const char *edit;
   double factor; /* 0 for one that crashes */
@@ -63,7 +65,7 @@ static ledger *searched_new(const char *path, bool flat, uint32_t seed, unsigned
                 flat};
   ledger *l = ledger_open(path, "fake", NULL);
   assert_true(climb(l, &r.base, &(climb_options){seed, .most_rounds = rounds, .last = true},
-                    &(budget){.end_ms = INFINITY}, NULL));
+                    &(budget){.end_ms = NEVER_MS}, NULL));
   return l;
 }
 
@@ -117,7 +119,7 @@ static const char *verdict(double first, double second, double tuned) {
   g_auto(tune_report) report = tune_report_new();
   tuning t = {.options = &(tune_options){.most_runs = 6}, .report = &report};
   const rival *better = NULL;
-  assert_true(confirm(&t, fake_round, rivals, &(budget){.end_ms = INFINITY}, &better, NULL));
+  assert_true(confirm(&t, fake_round, rivals, &(budget){.end_ms = NEVER_MS}, &better, NULL));
   assert_int_equal(better != NULL, report.rejection != NULL);
   return better ? better->name : "tuned";
 }
