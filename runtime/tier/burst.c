@@ -26,15 +26,22 @@ static const double OLD_WEIGHT = 1.0 / 256;
 typedef struct {
   heat *heat;
   const shape *shape;
-  uint32_t *counters, *old_counters;
+  uint32_t *counters, *old_counters, *new_counters;
+  double old_ms;
+  uint64_t old_ticks;
+  bool changed;
 } member;
+
+/* The callees wait until the first function is in the baseline, or they would only slow it. The
+ * counters are not written until the guest has left the baseline, since it would undo that. */
+typedef enum { WAITING, COUNTING, LEAVING } stage;
 
 struct burst {
   heat_map *map;
   GArray *members;
   double started_ms;
   uint64_t ticks_at_start;
-  bool counting;
+  stage stage;
 };
 
 static member *member_at(const burst *b, unsigned index) {
@@ -54,8 +61,8 @@ static bool add_member(burst *b, uint32_t function) {
   if (!h || e->functions[function].pending || !engine_compile_baseline(e, function, true, NULL) ||
       !counters_of(e->program, &e->program->symbols[function]))
     return false;
-  member m = {h, e->program->symbols[function].shape, the_channel()->functions[function].counters,
-              NULL};
+  member m = {h, e->program->symbols[function].shape,
+              .counters = the_channel()->functions[function].counters};
   g_array_append_val(b->members, m);
   return true;
 }
@@ -103,33 +110,56 @@ burst *burst_new(heat_map *map, uint32_t function) {
   return b;
 }
 
-bool burst_is_counting(const burst *b) { return b->counting; }
+bool burst_is_counting(const burst *b) { return b->stage != WAITING; }
 
 static void start_counting(burst *b) {
   for (unsigned i = 0; i < b->members->len; i++) {
     member *m = member_at(b, i);
-    size_t size = m->shape->counter_count * sizeof *m->counters;
-    m->old_counters = g_memdup2(m->counters, size);
-    memset(m->counters, 0, size);
+    m->old_counters = g_memdup2(m->counters, m->shape->counter_count * sizeof *m->counters);
+    m->old_ms = heat_counted_ms(b->map->engine->program, m->heat->function);
+    m->old_ticks = engine_ticks(b->map->engine, m->heat->function);
     engine_suspend(b->map->engine, m->heat->function);
   }
-  b->counting = true;
+  b->stage = COUNTING;
   b->started_ms = wall_ms();
 }
 
-/* The callees wait until the first function is in the baseline too, or they would slow it. */
+static bool has_counted_enough(const burst *b) {
+  double ms = 0;
+  for (unsigned i = 0; i < b->members->len; i++)
+    ms += heat_counted_ms(b->map->engine->program, member_at(b, i)->heat->function) -
+          member_at(b, i)->old_ms;
+  return ms >= COUNTED_MS || wall_ms() - b->started_ms >= LONGEST_COUNTING_MS;
+}
+
+static void resume(const burst *b) {
+  for (unsigned i = 0; i < b->members->len; i++)
+    engine_resume(b->map->engine, member_at(b, i)->heat->function);
+}
+
 double burst_advance(burst *b) {
-  if (!b->counting &&
-      engine_ticks(b->map->engine, member_at(b, 0)->heat->function) != b->ticks_at_start)
-    start_counting(b);
-  double elapsed_ms = wall_ms() - b->started_ms;
-  double counted_ms = 0;
-  for (unsigned i = 0; b->counting && i < b->members->len; i++)
-    counted_ms += heat_counted_ms(b->map->engine->program, member_at(b, i)->heat->function);
-  return counted_ms < COUNTED_MS &&
-                 elapsed_ms < (b->counting ? LONGEST_COUNTING_MS : LONGEST_WAIT_MS)
-             ? PAUSE_MS
-             : 0;
+  if (b->stage == WAITING) {
+    if (engine_ticks(b->map->engine, member_at(b, 0)->heat->function) != b->ticks_at_start)
+      start_counting(b);
+    else if (wall_ms() - b->started_ms >= LONGEST_WAIT_MS)
+      return 0;
+  } else if (b->stage == COUNTING && has_counted_enough(b)) {
+    resume(b);
+    b->stage = LEAVING;
+    b->started_ms = wall_ms();
+  }
+  return b->stage == LEAVING && wall_ms() - b->started_ms >= PAUSE_MS ? 0 : PAUSE_MS;
+}
+
+/* What the burst added to the counts, with the latest targets. */
+static uint32_t *new_counters_new(const member *m) {
+  uint32_t *counters = g_memdup2(m->counters, m->shape->counter_count * sizeof *counters);
+  for (unsigned i = 0; i < m->shape->first_target_counter; i++) counters[i] -= m->old_counters[i];
+  for (unsigned site = 0; site < shape_indirect_sites(m->shape); site++) {
+    size_t cursor = shape_target_cursor(m->shape, site);
+    counters[cursor] -= m->old_counters[cursor];
+  }
+  return counters;
 }
 
 /* Each block's share of the work, and after them that of each indirect call. */
@@ -152,10 +182,10 @@ static bool has_changed(const member *m, double *work) {
   unsigned blocks = s->graph->block_count, sites = shape_indirect_sites(s);
   double old_work = 0;
   g_autofree double *before = work_new(s, m->old_counters, &old_work);
-  g_autofree double *now = work_new(s, m->counters, work);
+  g_autofree double *now = work_new(s, m->new_counters, work);
   for (unsigned site = 0; site < sites; site++) {
     if (counters_usual_target(s, m->old_counters, site) ==
-        counters_usual_target(s, m->counters, site))
+        counters_usual_target(s, m->new_counters, site))
       continue;
     now[blocks + sites + site] = now[blocks + site];
     now[blocks + site] = 0;
@@ -173,8 +203,9 @@ static void keep_new_counts(const member *m) {
   double old_sum = 1, new_sum = 0;
   for (unsigned i = 0; i < s->first_target_counter; i++) {
     old_sum += m->old_counters[i];
-    new_sum += m->counters[i];
+    new_sum += m->new_counters[i];
   }
+  memcpy(m->counters, m->new_counters, s->counter_count * sizeof *m->counters);
   for (unsigned i = 0; i < s->first_target_counter; i++)
     m->counters[i] += (uint32_t)(m->old_counters[i] * OLD_WEIGHT * new_sum / old_sum);
 }
@@ -182,34 +213,31 @@ static void keep_new_counts(const member *m) {
 static void find_changes(const burst *b, GArray *changed) {
   double all_work = 0, changed_work = 0;
   for (unsigned i = 0; i < b->members->len; i++) {
-    uint32_t function = member_at(b, i)->heat->function;
+    member *m = member_at(b, i);
     double work = 0;
-    bool differs = has_changed(member_at(b, i), &work) &&
-                   engine_ticks(b->map->engine, function) >= FEWEST_TICKS;
+    m->new_counters = new_counters_new(m);
+    m->changed = has_changed(m, &work) &&
+                 engine_ticks(b->map->engine, m->heat->function) - m->old_ticks >= FEWEST_TICKS;
     all_work += work;
-    changed_work += differs ? work : 0;
-    if (differs || i == 0) g_array_append_val(changed, function);
+    changed_work += m->changed ? work : 0;
   }
-  if (!(changed_work > LEAST_CHANGED_SHARE * all_work)) g_array_set_size(changed, 0);
+  for (unsigned i = 0; changed_work > LEAST_CHANGED_SHARE * all_work && i < b->members->len; i++) {
+    const member *m = member_at(b, i);
+    if (m->changed) keep_new_counts(m);
+    if (m->changed || i == 0) g_array_append_val(changed, m->heat->function);
+  }
 }
 
 GArray *burst_end(burst *b) {
-  engine *e = b->map->engine;
   GArray *changed = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-  for (unsigned i = 0; i < b->members->len; i++) engine_resume(e, member_at(b, i)->heat->function);
-  if (b->counting) find_changes(b, changed);
-  for (unsigned i = 0, next = 0; b->counting && i < b->members->len; i++) {
+  resume(b);
+  if (b->stage == LEAVING) find_changes(b, changed);
+  for (unsigned i = 0; b->stage != WAITING && i < b->members->len; i++) {
     member *m = member_at(b, i);
-    bool differs =
-        next < changed->len && g_array_index(changed, uint32_t, next) == m->heat->function;
-    next += differs;
-    if (differs)
-      keep_new_counts(m);
-    else
-      memcpy(m->counters, m->old_counters, m->shape->counter_count * sizeof *m->counters);
     heat_recount(b->map, m->heat);
-    on_stack_forget(e, m->heat);
+    on_stack_forget(b->map->engine, m->heat);
     g_free(m->old_counters);
+    g_free(m->new_counters);
   }
   g_array_unref(b->members);
   g_free(b);

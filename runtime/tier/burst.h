@@ -1,6 +1,6 @@
 /* burst.h: profiles optimised code afresh, by sending one function and the callees that it could
  * import back to the baseline for a moment. Their optimised code stays, and is used again after.
- * Counters change for good only where the behaviour has. */
+ * Where the behaviour has changed, the new counts replace the old. */
 #pragma once
 
 #include "runtime/tier/heat.h"
@@ -10,7 +10,7 @@ typedef struct burst burst;
 /* NULL if the function could get stuck in the baseline for longer than the answer is worth. */
 burst *burst_new(heat_map *map, uint32_t function);
 
-/* Whether the counters are the burst's own just now, so that nothing else may go by them. */
+/* Whether the counters are running for the burst's sake, so that nothing else may go by them. */
 bool burst_is_counting(const burst *b);
 
 /* Moves the burst on. Returns how many ms may pass before the next call, or 0 once it is over. */
