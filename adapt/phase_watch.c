@@ -8,7 +8,7 @@
 static const double LEAST_SIMILARITY = 0.85;
 /* In units of the change that chance makes between two periods. */
 static const double IGNORED_CHANGE = 1.1;
-enum { REMEMBERED_PERIODS = 8 };
+enum { REMEMBERED_PERIODS = 16 };
 
 static bool end_period(phase_watch *w) {
   double chance = sqrt(2 * (double)PHASE_PERIOD / (double)PHASE_PLACES);

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { PHASE_PLACES = 32, PHASE_PERIOD = 32 };
+enum { PHASE_PLACES = 32, PHASE_PERIOD = 16 };
 
 typedef struct {
   double now[PHASE_PLACES];

@@ -1,12 +1,10 @@
 #include "runtime/tier/heat.h"
 
-#include "core/level.h"
 #include "runtime/clock.h"
 #include "runtime/extract/counts.h"
 #include "runtime/watch/sampler.h"
 
 #include <math.h>
-#include <string.h>
 
 static const double BASELINE_MS_AN_INSTRUCTION = 0.13e-6;
 /* Fewer calls and trips than this cannot add up to enough to look at a function's body for. */
@@ -16,8 +14,6 @@ static const double CALL_INSTRUCTIONS = 10;
 /* Nothing moves up by samples before this, and starting the kernel's sampling is not free. */
 static const double SAMPLE_FROM_MS = 60;
 static const double SAMPLE_PERIOD_MS = 4, TRIGGER_SAMPLE_PERIOD_MS = 1;
-/* A loop whose trips do this much can afford to ask on each whether its code is still wanted. */
-static const double LONG_TRIP_INSTRUCTIONS = 120;
 
 heat_map *heat_map_new(engine *e, const trigger_rule *rule, bool seeks_suspects) {
   heat_map *map = g_new(heat_map, 1);
@@ -206,31 +202,4 @@ void heat_move(heat_map *map, heat *h, int loop) {
   h->optimised[1 + loop].rate += MIN(h->baseline.rate, 1) / BASELINE_SLOWDOWN;
   h->baseline = (warmth){0, 0};
   h->seen_at_move = h->seen;
-}
-
-static bool has_long_trips(program *p, uint32_t function, int loop) {
-  static const double CALLEE_INSTRUCTIONS = 60;
-  const shape *s = shape_of(p, &p->symbols[function]);
-  const uint32_t *counters = counters_of(p, &p->symbols[function]);
-  g_autofree double *counts = counts_new(s, counters);
-  double work = 0;
-  for (unsigned b = 0; b < s->graph->block_count; b++)
-    if (cfg_loop_contains(s->graph, loop, b))
-      work += counts[b] * (s->blocks[b].size + s->blocks[b].indirect_calls * CALLEE_INSTRUCTIONS);
-  for (const direct_call *call = s->calls; call < s->calls + s->call_count; call++) {
-    const shape *callee = p->symbols[call->callee].shape;
-    if (callee && cfg_loop_contains(s->graph, loop, call->block))
-      work += counts[call->block] *
-              (heat_is_small(callee) ? callee->size / 2.0 : LONG_TRIP_INSTRUCTIONS);
-  }
-  return work >= LONG_TRIP_INSTRUCTIONS * counts[s->graph->loops[loop].header];
-}
-
-order heat_order(const heat_map *map, const heat *h, int loop, double hotness_ms) {
-  order o = {h->function, loop, level_for_hotness(hotness_ms), .hotness_ms = hotness_ms,
-             .hints = {.hotness_ms = hotness_ms}};
-  o.replaceable = o.level < LEVEL_TOP || (loop != NO_LOOP && map->suspects &&
-                                          has_long_trips(map->engine->program, h->function, loop));
-  memcpy(o.hints.sampled_callees, h->sampled_callees, sizeof h->sampled_callees);
-  return o;
 }

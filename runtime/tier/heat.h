@@ -56,9 +56,6 @@ void heat_move(heat_map *map, heat *h, int loop);
 /* The function's counters were replaced, which says nothing about its heat. */
 void heat_recount(heat_map *map, heat *h);
 
-/* The order for the function or loop at that hotness. */
-order heat_order(const heat_map *map, const heat *h, int loop, double hotness_ms);
-
 /* The baseline time that these counts of a block stand for. */
 double heat_block_ms(const shape *s, const double *counts, unsigned block);
 

@@ -87,3 +87,21 @@ bool on_stack_choose(engine *e, heat *h, int *loop, double *share) {
   return (loops_open && h->running && choose_loop(e, h, s, counters, loop, share)) ||
          (whole_open && calls >= 4);
 }
+
+bool on_stack_affords_polling(program *p, uint32_t function, int loop) {
+  static const double CALLEE_INSTRUCTIONS = 60, LONG_TRIP_INSTRUCTIONS = 120;
+  const shape *s = shape_of(p, &p->symbols[function]);
+  const uint32_t *counters = counters_of(p, &p->symbols[function]);
+  g_autofree double *counts = counts_new(s, counters);
+  double work = 0;
+  for (unsigned b = 0; b < s->graph->block_count; b++)
+    if (cfg_loop_contains(s->graph, loop, b))
+      work += counts[b] * (s->blocks[b].size + s->blocks[b].indirect_calls * CALLEE_INSTRUCTIONS);
+  for (const direct_call *call = s->calls; call < s->calls + s->call_count; call++) {
+    const shape *callee = p->symbols[call->callee].shape;
+    if (callee && cfg_loop_contains(s->graph, loop, call->block))
+      work += counts[call->block] *
+              (heat_is_small(callee) ? callee->size / 2.0 : LONG_TRIP_INSTRUCTIONS);
+  }
+  return work >= LONG_TRIP_INSTRUCTIONS * counts[s->graph->loops[loop].header];
+}

@@ -10,3 +10,6 @@ bool on_stack_choose(engine *e, heat *h, int *loop, double *share);
 
 /* Makes later choices look only at what the baseline does from now on. */
 void on_stack_forget(engine *e, heat *h);
+
+/* Whether the loop's trips are so long that asking on each for newer code costs next to nothing. */
+bool on_stack_affords_polling(program *p, uint32_t function, int loop);

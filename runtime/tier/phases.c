@@ -2,6 +2,7 @@
 
 #include "runtime/clock.h"
 #include "runtime/tier/burst.h"
+#include "runtime/tier/promotions.h"
 
 #include <math.h>
 
@@ -42,7 +43,7 @@ static void reoptimise(phases *p, heat *h) {
   for (int loop = NO_LOOP; loop < (int)h->loop_count; loop++) {
     if (!pays(e, h, loop) || !engine_expects_room(e, h->function)) continue;
     const artifact *old = engine_version(e, h->function, loop)->code;
-    order o = heat_order(p->map, h, loop, old->hotness_ms);
+    order o = promotion_order(p->map, h, loop, old->hotness_ms);
     o.hints.hotness_ms = MAX(old->hotness_ms, h->hotness_ms);
     o.new_phase = true;
     engine_order(e, &o);

@@ -5,6 +5,8 @@
 #include "runtime/clock.h"
 #include "runtime/tier/on_stack.h"
 
+#include <string.h>
+
 /* A run is expected to last as long again as it has, and this much more. */
 static const double GRACE_MS = 100;
 /* What compiling on a spare core costs the guest. A step up from optimised code takes long, and
@@ -38,6 +40,16 @@ static policy_choice predict(engine *e, heat *h, const order *o) {
                                            engine_function_name(e, h->function)});
 }
 
+order promotion_order(const heat_map *map, const heat *h, int loop, double hotness_ms) {
+  order o = {h->function, loop, level_for_hotness(hotness_ms), .hotness_ms = hotness_ms,
+             .hints = {.hotness_ms = hotness_ms}};
+  o.replaceable =
+      o.level < LEVEL_TOP || (loop != NO_LOOP && map->suspects &&
+                              on_stack_affords_polling(map->engine->program, h->function, loop));
+  memcpy(o.hints.sampled_callees, h->sampled_callees, sizeof h->sampled_callees);
+  return o;
+}
+
 static void offer(GArray *queue, const order *o, double profit) {
   g_array_append_val(queue, ((promotion){*o, profit}));
 }
@@ -59,7 +71,7 @@ static void leave_baseline(heat_map *map, heat *h, double future_ms, GArray *que
   const shape *s = e->program->symbols[h->function].shape;
   double hotness_ms = future_ms / BASELINE_SLOWDOWN;
   bool final = loop != NO_LOOP && share * s->size < SMALL_LOOP && !calls_within(s, loop);
-  order o = heat_order(
+  order o = promotion_order(
       map, h, loop, final ? MAX(hotness_ms, SMALL_LOOP_HOTNESS_MS) : hotness_ms * FIRST_PLAN_SHARE);
   o.hints.hotness_ms = hotness_ms * FIRST_IMPORTS_SHARE;
   policy_choice choice = predict(e, h, &o);
@@ -79,7 +91,7 @@ static void move_up(heat_map *map, heat *h, int loop, double future_ms, GArray *
   if (level < v->code->level ||
       (level == v->code->level && hotness_ms < MUCH_HOTTER * v->code->hotness_ms))
     return;
-  order o = heat_order(map, h, loop, hotness_ms);
+  order o = promotion_order(map, h, loop, hotness_ms);
   policy_choice choice = predict(e, h, &o);
   double gain = MAX(0, 1 - choice.slowdown / v->code->slowdown) +
                 GAIN_A_LEVEL * MAX(1, o.level - v->code->level);
@@ -105,7 +117,7 @@ static bool looks_hot(engine *e, heat *h) {
 static void speculate(heat_map *map, GArray *queue) {
   for (; !queue->len && map->speculated < map->all->len; map->speculated++) {
     heat *h = map->all->pdata[map->speculated];
-    order o = heat_order(map, h, NO_LOOP, level_typical_hotness_ms(LEVEL_TOP));
+    order o = promotion_order(map, h, NO_LOOP, level_typical_hotness_ms(LEVEL_TOP));
     if (looks_hot(map->engine, h)) offer(queue, &o, 0);
   }
 }
