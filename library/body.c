@@ -1,6 +1,7 @@
 #include "library/body.h"
 
 #include "features/ir.h"
+#include "passes/rebuild.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -81,18 +82,6 @@ void body_move(LLVMValueRef from, LLVMValueRef to) {
     LLVMReplaceAllUsesWith(LLVMGetParam(from, i), LLVMGetParam(to, i));
 }
 
-/* A phi's incoming blocks cannot be changed through the C API, so phis are made anew. */
-static LLVMValueRef clone_instruction(LLVMBuilderRef builder, LLVMValueRef source) {
-  if (!LLVMIsAPHINode(source)) {
-    LLVMValueRef clone = LLVMInstructionClone(source);
-    LLVMInsertIntoBuilder(builder, clone);
-    return clone;
-  }
-  LLVMValueRef phi = LLVMBuildPhi(builder, LLVMTypeOf(source), "");
-  if (LLVMCanValueUseFastMathFlags(source)) LLVMSetFastMathFlags(phi, LLVMGetFastMathFlags(source));
-  return phi;
-}
-
 static void *copy_of(GHashTable *copies, void *value) {
   void *copy = g_hash_table_lookup(copies, value);
   return copy ? copy : value;
@@ -126,7 +115,7 @@ GHashTable *body_copy(LLVMValueRef from, LLVMValueRef to) {
     g_hash_table_insert(copies, LLVMBasicBlockAsValue(block), LLVMBasicBlockAsValue(copy));
     LLVMPositionBuilderAtEnd(builder, copy);
     FOR_EACH_INSTRUCTION (instruction, block) {
-      LLVMValueRef clone = clone_instruction(builder, instruction);
+      LLVMValueRef clone = rebuild_instruction(builder, instruction);
       LLVMSetMetadata(clone, assignment, NULL);
       g_hash_table_insert(copies, instruction, clone);
     }

@@ -2,6 +2,7 @@
 
 #include "features/ir.h"
 #include "library/body.h"
+#include "passes/rebuild.h"
 
 #include <llvm-c/Target.h>
 #include <string.h>
@@ -91,33 +92,11 @@ static LLVMValueRef unknown_address(mirror *m, LLVMValueRef constant) {
   return stand_for(m, constant, alias);
 }
 
-/* The builder folds constant operands into a constant. */
-static LLVMValueRef rebuild_expression(const mirror *m, LLVMValueRef old, LLVMValueRef *operands) {
-  LLVMOpcode opcode = LLVMGetConstOpcode(old);
-  unsigned count = (unsigned)LLVMGetNumOperands(old);
-  switch (opcode) {
-  case LLVMGetElementPtr:
-    return LLVMConstGEPWithNoWrapFlags(LLVMGetGEPSourceElementType(old), operands[0], operands + 1,
-                                       count - 1, LLVMGEPGetNoWrapFlags(old));
-  case LLVMExtractElement: return LLVMConstExtractElement(operands[0], operands[1]);
-  case LLVMInsertElement: return LLVMConstInsertElement(operands[0], operands[1], operands[2]);
-  case LLVMShuffleVector: return old; /* the splat of a scalable vector */
-  default:
-    return count == 1 ? LLVMBuildCast(m->builder, opcode, operands[0], LLVMTypeOf(old), "")
-                      : LLVMBuildBinOp(m->builder, opcode, operands[0], operands[1], "");
-  }
-}
-
 static LLVMValueRef rebuild(mirror *m, LLVMValueRef constant, unsigned depth) {
   unsigned count = (unsigned)LLVMGetNumOperands(constant);
   g_autofree LLVMValueRef *operands = g_new0(LLVMValueRef, count);
   for (unsigned i = 0; i < count; i++) operands[i] = reflect(m, LLVMGetOperand(constant, i), depth);
-  LLVMTypeRef type = LLVMTypeOf(constant);
-  if (LLVMIsAConstantExpr(constant)) return rebuild_expression(m, constant, operands);
-  if (LLVMIsAConstantArray(constant))
-    return LLVMConstArray2(LLVMGetElementType(type), operands, count);
-  if (LLVMIsAConstantStruct(constant)) return LLVMConstNamedStruct(type, operands, count);
-  return LLVMConstVector(operands, count);
+  return rebuild_constant(m->builder, constant, operands);
 }
 
 static LLVMValueRef reflect(mirror *m, LLVMValueRef constant, unsigned depth) {

@@ -96,22 +96,27 @@ static int by_key(const void *a, const void *b) {
   return (x->index > y->index) - (x->index < y->index);
 }
 
-/* How a member's rank differs from what it would be with that input at 0, which for scaled inputs
- * is the average. */
-static double contribution(const situation *s, unsigned index, unsigned input) {
+static double lead_of(const situation *s, unsigned winner, unsigned runner_up) {
+  double first = 0, second = 0;
+  situation_member(s, winner, &first);
+  situation_member(s, runner_up, &second);
+  return second - first;
+}
+
+/* The winner's lead with that input at 0, which for scaled inputs is the average. */
+static double lead_without(const situation *s, unsigned winner, unsigned runner_up,
+                           unsigned input) {
   situation without = *s;
   without.inputs.value[input] = 0;
   forest_predict(&s->model->forest, &without.inputs, without.slowdowns);
-  double rank = 0, rank_without = 0;
-  situation_member(s, index, &rank);
-  situation_member(&without, index, &rank_without);
-  return rank - rank_without;
+  return lead_of(&without, winner, runner_up);
 }
 
 static void append_reasons(GString *out, const situation *s, unsigned winner, unsigned runner_up) {
   ranked reasons[INPUT_COUNT];
+  double lead = lead_of(s, winner, runner_up);
   for (unsigned i = 0; i < INPUT_COUNT; i++)
-    reasons[i] = (ranked){contribution(s, winner, i) - contribution(s, runner_up, i), i};
+    reasons[i] = (ranked){lead_without(s, winner, runner_up, i) - lead, i};
   qsort(reasons, INPUT_COUNT, sizeof *reasons, by_key);
   g_string_append(out, "    ahead of the next by");
   unsigned shown = 0;

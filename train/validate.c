@@ -6,7 +6,10 @@
 
 #include <math.h>
 
-/* What was learned without one program. */
+/* Each fold trains anew, so one for each of many programs would take quadratic time. */
+enum { MOST_LEFT_OUT_ALONE = 32, GROUPS = 10 };
+
+/* What was learned without one program, or one group of them. */
 typedef struct {
   corpus *corpus;
   survey *survey;
@@ -37,10 +40,11 @@ static void fold_clear(fold *f) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(fold, fold_clear)
 
 static bool fold_learn(fold *f, const validation *v, const archive *a, train_options options,
-                       const char *program, GError **error) {
+                       unsigned number, unsigned fold_count, GError **error) {
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   if (options.filter.excluded) g_strv_builder_addv(builder, (const char **)options.filter.excluded);
-  g_strv_builder_add(builder, program);
+  for (unsigned i = number; i < v->program_count; i += fold_count)
+    g_strv_builder_add(builder, v->programs[i]);
   g_auto(GStrv) excluded = g_strv_builder_end(builder);
   options.filter.excluded = (const char *const *)excluded;
   f->corpus = corpus_new(a, &options.filter, error);
@@ -204,13 +208,17 @@ validation *validation_new(const archive *a, const train_options *options, unsig
     v->has_chooser[chooser] = chooser < CONTROL_COUNT || learners >> (chooser - CONTROL_COUNT) & 1;
 
   const subject *next = corpus_subject(all, 0), *end = next + all->subjects->len;
-  for (unsigned i = 0; i < v->program_count; i++) {
-    progress_update(report, (double)i / v->program_count, "without %s", v->programs[i]);
-    held_out p = next_program(next, end);
-    next = p.end;
+  g_autofree held_out *programs = g_new(held_out, v->program_count);
+  for (unsigned i = 0; i < v->program_count; i++)
+    next = (programs[i] = next_program(next, end)).end;
+  unsigned fold_count = v->program_count <= MOST_LEFT_OUT_ALONE ? v->program_count : GROUPS;
+  for (unsigned number = 0; number < fold_count; number++) {
+    progress_update(report, (double)number / fold_count, "without %s%s", v->programs[number],
+                    fold_count < v->program_count ? " and others" : "");
     g_auto(fold) f = {0};
-    if (!fold_learn(&f, v, a, *options, v->programs[i], error)) return NULL;
-    score_fold(v, &f, options->tradeoff, &p);
+    if (!fold_learn(&f, v, a, *options, number, fold_count, error)) return NULL;
+    for (unsigned i = number; i < v->program_count; i += fold_count)
+      score_fold(v, &f, options->tradeoff, &programs[i]);
   }
   return g_steal_pointer(&v);
 }

@@ -1,4 +1,4 @@
-/* validate.h: leave-one-program-out evaluation from archives alone. Each program's functions get
+/* validate.h: cross-validation by program, from archives alone. Each program's functions get
  * their plans from what the other programs taught, and are charged their own measurements. Means
  * are geometric, over programs, and so are their intervals. */
 #pragma once

@@ -1,5 +1,6 @@
 #include "runtime/extract/copy.h"
 
+#include "passes/rebuild.h"
 #include "runtime/extract/aliases.h"
 #include "runtime/extract/attributes.h"
 #include "runtime/extract/lines.h"
@@ -64,22 +65,16 @@ static void note_call(cloner *c, unsigned block, LLVMValueRef source, LLVMValueR
   g_array_append_val(c->copy->calls, site);
 }
 
-/* A phi's incoming blocks cannot be changed through the C API, so phis are made anew. */
 static void clone_instruction(cloner *c, unsigned block, LLVMValueRef source) {
   unit *u = c->copy->unit;
   const char *intrinsic = ir_intrinsic(source);
   if (!u->optimised && g_str_has_prefix(intrinsic, "lifetime.")) return;
   LLVMValueRef clone = NULL;
-  if (LLVMIsAPHINode(source)) {
-    clone = LLVMBuildPhi(u->builder, LLVMTypeOf(source), "");
-    if (LLVMCanValueUseFastMathFlags(source))
-      LLVMSetFastMathFlags(clone, LLVMGetFastMathFlags(source));
-  } else if (g_str_has_prefix(intrinsic, "threadlocal.address")) {
+  if (g_str_has_prefix(intrinsic, "threadlocal.address")) {
     /* A placeholder, whose operand becomes the address. */
     clone = LLVMBuildFreeze(u->builder, LLVMGetOperand(source, 0), "");
   } else {
-    clone = LLVMInstructionClone(source);
-    LLVMInsertIntoBuilder(u->builder, clone);
+    clone = rebuild_instruction(u->builder, source);
     if (!*intrinsic && ir_is_call(source)) note_call(c, block, source, clone);
     if (LLVMIsAIndirectBrInst(source)) note_label_numbers(u, source, clone);
   }

@@ -2,6 +2,7 @@
 
 #include "features/ir.h"
 #include "passes/compiler.h"
+#include "passes/rebuild.h"
 #include "runtime/crash_guard.h"
 #include "runtime/extract/attributes.h"
 #include "runtime/extract/facts.h"
@@ -156,38 +157,17 @@ static LLVMValueRef declare(unit *u, LLVMValueRef global, LLVMValueRef user, uns
   return declared;
 }
 
-/* The builder folds what it can, so constant operands give a constant. */
-static LLVMValueRef rebuild_expression(unit *u, LLVMValueRef expression, LLVMValueRef *operands) {
-  LLVMOpcode opcode = LLVMGetConstOpcode(expression);
-  unsigned count = (unsigned)LLVMGetNumOperands(expression);
-  switch (opcode) {
-  case LLVMGetElementPtr:
-    return LLVMBuildGEPWithNoWrapFlags(u->builder, LLVMGetGEPSourceElementType(expression),
-                                       operands[0], operands + 1, count - 1, "",
-                                       LLVMGEPGetNoWrapFlags(expression));
-  case LLVMExtractElement: return LLVMBuildExtractElement(u->builder, operands[0], operands[1], "");
-  case LLVMInsertElement:
-    return LLVMBuildInsertElement(u->builder, operands[0], operands[1], operands[2], "");
-  case LLVMShuffleVector: crash_guard_trip("a constant shuffles addresses");
-  default:
-    return count == 1 ? LLVMBuildCast(u->builder, opcode, operands[0], LLVMTypeOf(expression), "")
-                      : LLVMBuildBinOp(u->builder, opcode, operands[0], operands[1], "");
-  }
-}
-
 static LLVMValueRef rebuild(unit *u, LLVMValueRef constant, LLVMValueRef user, unsigned depth) {
   unsigned count = (unsigned)LLVMGetNumOperands(constant);
   g_autofree LLVMValueRef *operands = g_new0(LLVMValueRef, count);
-  LLVMTypeRef type = LLVMTypeOf(constant);
   bool aggregate = LLVMIsAConstantArray(constant) || LLVMIsAConstantStruct(constant) ||
                    LLVMIsAConstantVector(constant);
   for (unsigned i = 0; i < count; i++)
     operands[i] = map(u, LLVMGetOperand(constant, i), aggregate ? NULL : user, depth);
-  if (LLVMIsAConstantExpr(constant)) return rebuild_expression(u, constant, operands);
-  if (LLVMIsAConstantArray(constant))
-    return LLVMConstArray2(LLVMGetElementType(type), operands, count);
-  if (LLVMIsAConstantStruct(constant)) return LLVMConstNamedStruct(type, operands, count);
-  if (LLVMIsAConstantVector(constant)) return LLVMConstVector(operands, count);
+  if (LLVMIsAConstantExpr(constant) && LLVMGetConstOpcode(constant) == LLVMShuffleVector)
+    crash_guard_trip("a constant shuffles addresses");
+  if (aggregate || LLVMIsAConstantExpr(constant))
+    return rebuild_constant(u->builder, constant, operands);
   return operands[0]; /* an alias, or a wrapper such as dso_local_equivalent */
 }
 

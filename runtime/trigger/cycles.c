@@ -20,7 +20,7 @@ static reading read_cycles(const evidence *seen) {
 }
 
 const trigger trigger_cycles = {.name = "cycles",
-                                .threshold = 1e6,
+                                .threshold = 1e5,
                                 .charges_cycles = true,
                                 .prepare = prepare,
                                 .read = read_cycles};
