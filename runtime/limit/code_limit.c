@@ -3,8 +3,8 @@
 #include "runtime/clock.h"
 #include "runtime/limit/holdings.h"
 
-/* Samples are few, so an interval grows with the run. */
-static const double LONGEST_INTERVAL_MS = 100, INTERVAL_SHARE_OF_AGE = 0.02;
+/* Samples are few and compiling takes long, so an interval grows with the run. */
+static const double LONGEST_INTERVAL_MS = 200, INTERVAL_SHARE_OF_AGE = 0.05;
 /* A sweep stops the guest, and may have to read all its memory. */
 static const double SWEEPS_SHARE_OF_AGE = 0.05, SWEEPS_ALLOWANCE_MS = 100;
 static const double SWEEP_VALID_MS = 20;
