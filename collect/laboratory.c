@@ -44,12 +44,6 @@ const plan *laboratory_order(laboratory *lab, const subject *s, const plan *p) {
   return shared;
 }
 
-void laboratory_await(laboratory *lab, order_result *result) {
-  for (uint32_t rings = the_channel()->doorbell; !workers_collect(lab->engine->workers, result);
-       rings = the_channel()->doorbell)
-    futex_wait(&the_channel()->doorbell, rings, 20000000);
-}
-
 candidate_code laboratory_link(laboratory *lab, const artifact *code) {
   const code_object *linked =
       linker_link(lab->engine->linker, code->object, code->level, NO_LOOP, NULL, NULL);
@@ -62,7 +56,7 @@ candidate_code laboratory_link(laboratory *lab, const artifact *code) {
 candidate_code laboratory_compile(laboratory *lab, subject *s, const plan *p) {
   laboratory_order(lab, s, p);
   g_auto(order_result) result = {0};
-  laboratory_await(lab, &result);
+  workers_await(lab->engine->workers, &result);
   if (!result.code) return (candidate_code){0};
   s->features = result.report.features;
   return laboratory_link(lab, result.code);

@@ -51,9 +51,8 @@ laboratory *laboratory_open(const job *j, const laboratory_options *options, GEr
 /* Compiles and links, and waits for that. */
 candidate_code laboratory_compile(laboratory *lab, subject *s, const plan *p);
 
-/* The same in steps, for many plans at once. `result->order.plan` is what laboratory_order gave. */
+/* The same in steps, for many plans at once. workers_await then gives orders with these plans. */
 const plan *laboratory_order(laboratory *lab, const subject *s, const plan *p);
-void laboratory_await(laboratory *lab, order_result *result);
 
 /* Each call makes a new copy, at another address. */
 candidate_code laboratory_link(laboratory *lab, const artifact *code);

@@ -183,8 +183,7 @@ bool workers_collect(workers *w, order_result *result) {
   return false;
 }
 
-void workers_complete(workers *w, const order *o, order_result *result) {
-  workers_submit(w, o);
+void workers_await(workers *w, order_result *result) {
   for (uint32_t rings = the_channel()->doorbell; !workers_collect(w, result);
        rings = the_channel()->doorbell)
     futex_wait(&the_channel()->doorbell, rings, (int64_t)(WORKER_CHECK_MS * 1e6));

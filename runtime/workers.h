@@ -29,8 +29,8 @@ typedef struct {
 /* Takes one finished order, if there is any. Each rings the channel's doorbell. */
 bool workers_collect(workers *w, order_result *result);
 
-/* Submits the order and waits for it, when no other is in flight. */
-void workers_complete(workers *w, const order *o, order_result *result);
+/* Likewise, but waits for one. */
+void workers_await(workers *w, order_result *result);
 
 void order_result_clear(order_result *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(order_result, order_result_clear)

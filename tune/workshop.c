@@ -97,7 +97,7 @@ static void compile_missing(workshop *w) {
   }
   for (unsigned left = g_hash_table_size(ordered); left; left--) {
     g_auto(order_result) result = {0};
-    laboratory_await(w->lab, &result);
+    workers_await(w->lab->engine->workers, &result);
     g_hash_table_insert(w->compiled, g_hash_table_lookup(ordered, result.order.plan),
                         g_steal_pointer(&result.code));
   }

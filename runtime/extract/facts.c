@@ -166,7 +166,8 @@ bool facts_scan_step(facts_scan *scan) {
     if (s->kind == SYMBOL_VARIABLE && !LLVMIsGlobalConstant(s->value) && !is_known_outside(scan, s))
       scan->facts[i] = (uint8_t)facts_of_address(s->value, 0);
   }
-  p->facts->moves_stack_pointer = strstr(scan->assembly->str, "rsp");
+  p->facts->moves_stack_pointer =
+      strstr(scan->assembly->str, "rsp") || strstr(scan->assembly->str, "push");
   p->facts->known = true;
   return true;
 }

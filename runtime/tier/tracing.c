@@ -68,10 +68,10 @@ static double idle(tiering *self, engine *e) {
 static uint32_t optimised_size(engine *e, uint32_t function) {
   double hotness_ms = heat_counted_ms(e->program, function) / BASELINE_SLOWDOWN;
   g_auto(order_result) result = {0};
-  workers_complete(e->workers,
-                   &(order){function, NO_LOOP, level_for_hotness(hotness_ms),
-                            .hotness_ms = hotness_ms, .hints = {.hotness_ms = hotness_ms}},
-                   &result);
+  workers_submit(e->workers,
+                 &(order){function, NO_LOOP, level_for_hotness(hotness_ms),
+                          .hotness_ms = hotness_ms, .hints = {.hotness_ms = hotness_ms}});
+  workers_await(e->workers, &result);
   return result.code ? (uint32_t)artifact_size(result.code) : 0;
 }
 

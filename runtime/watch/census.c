@@ -44,8 +44,8 @@ static void search_stack(census *c, stack_copy stack) {
   const uint8_t *bytes = stack.bytes;
   uintptr_t bottom = stack.stack_pointer;
   size_t size = stack.size, searched_to = 0;
-  bool walkable =
-      space_range(stack.instruction_pointer) && ((uint8_t *)stack.instruction_pointer)[-1] != LEAVE;
+  const uint8_t *next = (const uint8_t *)stack.instruction_pointer;
+  bool walkable = next && space_range(stack.instruction_pointer) && next[-1] != LEAVE;
   for (unsigned depth = 0; walkable && depth < MOST_FRAMES_WALKED; depth++) {
     if (!stack_walker_step(c->walker, &stack)) break;
     if (depth == 0) searched_to = stack.stack_pointer - bottom;

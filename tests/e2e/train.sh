@@ -33,6 +33,10 @@ expect_contains "$(cat table)" "benefit kept"
 jitune train a.archive --cross-validate --learner cost --search random --json >scores.json 2>/dev/null
 expect_json scores.json '.choosers | .O2.score.speedup.mean == 1 and .optimum.score.regret.mean == 0
   and (.cost.programs | length) == 3 and .cost.curve[0].speedup.mean > .cost.curve[-1].speedup.mean'
+# Many programs are left out in groups, and each still gets its score.
+"$(dirname "$JITUNE")/tests/fuzz/synthetic_archive" many.archive 40 4 6 2
+jitune train many.archive --cross-validate --learner cost --json >scores.json 2>/dev/null
+expect_json scores.json '.choosers.cost.programs | length == 40 and all(.speedup > 0)'
 
 # A stricter run time asks for a higher balance.
 balance() { jitune train a.archive --run-time "$1" -o x.model | awk -F'[ ,]+' 'NR == 1 { print $4 }'; }
