@@ -8,7 +8,6 @@
 #include "runtime/extract/weights.h"
 
 #include <string.h>
-#include <sys/time.h>
 
 enum { HUGE_UNIT_BLOCKS = 8000, HUGE_BLOCK = 10000, HUGE_LOCALS_BY_BLOCKS = 10000000 };
 
@@ -69,8 +68,6 @@ GBytes *order_unit_compile(order_unit *extracted, compiler *c, const plan *p, GE
 GBytes *order_compile(program *p, compiler *c, policy *chooser, const order *o,
                       order_report *report, GError **error) {
   double start_ms = cpu_ms();
-  struct timeval limit = {o->limit_ms / 1000, o->limit_ms % 1000 * 1000};
-  if (o->limit_ms) setitimer(ITIMER_PROF, &(struct itimerval){.it_value = limit}, NULL);
   g_auto(order_unit) extracted = {0};
   if (!order_extract(p, o, &extracted, error)) return NULL;
   report->features =

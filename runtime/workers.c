@@ -62,7 +62,7 @@ static void limit_cpu_time(long ms) {
 
 static void serve(const workers *w, mailbox *box) {
   g_autoptr(GError) error = NULL;
-  limit_cpu_time(COMPILE_TIME_CAP_MS);
+  limit_cpu_time(box->order.limit_ms ? box->order.limit_ms : COMPILE_TIME_CAP_MS);
   g_autoptr(GBytes) object =
       order_compile(w->program, w->compiler, w->policy, &box->order, &box->report, &error);
   size_t size = object ? g_bytes_get_size(object) : 0;
