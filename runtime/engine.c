@@ -45,8 +45,9 @@ static void *allocate_shared(engine *e, size_t size) {
 
 uint32_t *engine_counters(engine *e, uint32_t function, size_t count) {
   function_slot *slot = &the_channel()->functions[function];
-  if (slot->counter_count != count &&
-      (slot->counters = allocate_shared(e, count * sizeof(uint32_t))))
+  if (slot->counter_count == count) return slot->counters;
+  g_clear_pointer(&e->functions[function].earlier_counters, g_free);
+  if ((slot->counters = allocate_shared(e, count * sizeof(uint32_t))))
     slot->counter_count = (uint32_t)count;
   return slot->counters;
 }

@@ -17,9 +17,9 @@ typedef struct {
   artifact *baseline_object; /* NULL if it needed no LLVM */
   unsigned pending;          /* orders in flight */
   unsigned loop_count;
-  uint32_t earlier_calls; /* in its counters, from other runs */
-  bool needs_optimiser;   /* no baseline can be compiled for it */
-  bool evicted;           /* at some time */
+  uint32_t *earlier_counters; /* as other runs left them; NULL if none did */
+  bool needs_optimiser;       /* no baseline can be compiled for it */
+  bool evicted;               /* at some time */
   version whole, *loops;
 } function_state;
 

@@ -27,6 +27,7 @@ typedef struct {
   heat *heat;
   const shape *shape;
   uint32_t *counters, *old_counters, *new_counters;
+  const uint32_t *assumed; /* the counters that the optimised code was made for */
   double old_ms;
   uint64_t old_ticks;
   bool changed;
@@ -42,6 +43,7 @@ struct burst {
   double started_ms;
   uint64_t ticks_at_start;
   stage stage;
+  bool of_cached_code;
 };
 
 static member *member_at(const burst *b, unsigned index) {
@@ -98,7 +100,9 @@ static bool is_safe(engine *e, uint32_t function) {
 burst *burst_new(heat_map *map, uint32_t function) {
   engine *e = map->engine;
   burst *b = g_new(burst, 1);
-  *b = (burst){.map = map, .members = g_array_new(FALSE, FALSE, sizeof(member))};
+  *b = (burst){.map = map,
+               .of_cached_code = map->by_function[function]->from_cache,
+               .members = g_array_new(FALSE, FALSE, sizeof(member))};
   if (!is_safe(e, function) || !add_member(b, function)) {
     g_array_unref(burst_end(b));
     return NULL;
@@ -116,6 +120,8 @@ static void start_counting(burst *b) {
   for (unsigned i = 0; i < b->members->len; i++) {
     member *m = member_at(b, i);
     m->old_counters = g_memdup2(m->counters, m->shape->counter_count * sizeof *m->counters);
+    const uint32_t *earlier = b->map->engine->functions[m->heat->function].earlier_counters;
+    m->assumed = b->of_cached_code && earlier ? earlier : m->old_counters;
     m->old_ms = heat_counted_ms(b->map->engine->program, m->heat->function);
     m->old_ticks = engine_ticks(b->map->engine, m->heat->function);
     engine_suspend(b->map->engine, m->heat->function);
@@ -181,10 +187,10 @@ static bool has_changed(const member *m, double *work) {
   const shape *s = m->shape;
   unsigned blocks = s->graph->block_count, sites = shape_indirect_sites(s);
   double old_work = 0;
-  g_autofree double *before = work_new(s, m->old_counters, &old_work);
+  g_autofree double *before = work_new(s, m->assumed, &old_work);
   g_autofree double *now = work_new(s, m->new_counters, work);
   for (unsigned site = 0; site < sites; site++) {
-    if (counters_usual_target(s, m->old_counters, site) ==
+    if (counters_usual_target(s, m->assumed, site) ==
         counters_usual_target(s, m->new_counters, site))
       continue;
     now[blocks + sites + site] = now[blocks + site];

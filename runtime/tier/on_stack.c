@@ -76,8 +76,9 @@ bool on_stack_choose(engine *e, heat *h, int *loop, double *share) {
   double calls = counters[COUNTER_CALLS];
   /* Whole code cannot be left in mid-call, so one call in each of several runs does not ask for it.
    */
+  const uint32_t *earlier = e->functions[h->function].earlier_counters;
   double earlier_calls =
-      engine_has_loop_code(e, h->function) ? e->functions[h->function].earlier_calls : 0;
+      earlier && engine_has_loop_code(e, h->function) ? earlier[COUNTER_CALLS] : 0;
   bool whole_open = !whole->code && !whole->failed && calls - earlier_calls >= 2;
   bool loops_open =
       h->loop_count && e->loop_slots[h->function]->frame_offsets && !e->program->debug_info;

@@ -76,8 +76,8 @@ static void start_burst(phases *p) {
   while (!p->burst && suspects->len) {
     heat *h = g_ptr_array_remove_index(suspects, 0);
     if (!is_worth_a_burst(e, h)) continue;
-    h->from_cache = false;
     p->burst = burst_new(p->map, h->function);
+    h->from_cache = false;
   }
 }
 

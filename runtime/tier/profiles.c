@@ -26,7 +26,9 @@ size_t profiles_apply(engine *e, GVariant *profile, standing *standings) {
     uint32_t *counters =
         entry.counter_count ? engine_counters(e, function, entry.counter_count) : NULL;
     if (counters) memcpy(counters, entry.counters, entry.counter_count * sizeof *counters);
-    if (counters) e->functions[function].earlier_calls = counters[COUNTER_CALLS];
+    if (counters)
+      e->functions[function].earlier_counters =
+          g_memdup2(counters, entry.counter_count * sizeof *counters);
     matched++;
   }
   return matched;

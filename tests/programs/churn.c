@@ -1,4 +1,4 @@
-// 64 functions are hot in turn, for many rounds, while something holds on to older code:
+// 64 functions (4,096 with -DMANY) are hot in turn, for many rounds, while something holds on to older code:
 //   churn ROUNDS TRIPS [threads | coroutine | signal | fork | sleeper]
 // The holder waits deep inside a function that was hot at the start, and goes on at the end.
 #include <errno.h>
@@ -19,17 +19,27 @@
   }
 #define NAME(n) step##n,
 #define EIGHT(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)
-#define ALL(X) EIGHT(X, 0) EIGHT(X, 1) EIGHT(X, 2) EIGHT(X, 3) EIGHT(X, 4) EIGHT(X, 5) EIGHT(X, 6) EIGHT(X, 7)
+#define SQUARE(X, n) EIGHT(X, n##0) EIGHT(X, n##1) EIGHT(X, n##2) EIGHT(X, n##3) \
+                     EIGHT(X, n##4) EIGHT(X, n##5) EIGHT(X, n##6) EIGHT(X, n##7)
+#define CUBE(X, n) SQUARE(X, n##0) SQUARE(X, n##1) SQUARE(X, n##2) SQUARE(X, n##3) \
+                   SQUARE(X, n##4) SQUARE(X, n##5) SQUARE(X, n##6) SQUARE(X, n##7)
+#ifdef MANY
+#define ALL(X) CUBE(X, 0) CUBE(X, 1) CUBE(X, 2) CUBE(X, 3) CUBE(X, 4) CUBE(X, 5) CUBE(X, 6) CUBE(X, 7)
+#else
+#define ALL(X) SQUARE(X, 0)
+#endif
 ALL(STEP)
 static unsigned (*volatile steps[])(unsigned) = {ALL(NAME)};
+
+enum { STEPS = sizeof steps / sizeof *steps };
 
 static unsigned rounds, trips, churned, held;
 static int gate[2];
 
 static void churn(void) {
   unsigned v = 1;
-  for (unsigned turn = 0; turn < 64 * rounds; turn++)
-    for (unsigned i = 0; i < trips; i++) v = steps[turn % 64](v + i);
+  for (unsigned turn = 0; turn < STEPS * rounds; turn++)
+    for (unsigned i = 0; i < trips; i++) v = steps[turn % STEPS](v + i);
   churned = v;
 }
 
