@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* A burst goes by the work that it has counted, since the guest may not be running. */
-static const double COUNTED_MS = 1, LONGEST_COUNTING_MS = 30, LONGEST_WAIT_MS = 1000,
+static const double COUNTED_INSTRUCTIONS = 6e6, LONGEST_COUNTING_MS = 30, LONGEST_WAIT_MS = 1000,
                     PAUSE_MS = 0.5;
 /* A call that starts in the burst ends in the baseline, unless its loops have code. */
 static const double SHORT_CALL_MS = 0.5, STUCK_SHARE_OF_AGE = 0.01;
@@ -28,7 +28,6 @@ typedef struct {
   const shape *shape;
   uint32_t *counters, *old_counters, *new_counters;
   const uint32_t *assumed; /* the counters that the optimised code was made for */
-  double old_ms;
   uint64_t old_ticks;
   bool changed;
 } member;
@@ -122,39 +121,11 @@ static void start_counting(burst *b) {
     m->old_counters = g_memdup2(m->counters, m->shape->counter_count * sizeof *m->counters);
     const uint32_t *earlier = b->map->engine->functions[m->heat->function].earlier_counters;
     m->assumed = b->of_cached_code && earlier ? earlier : m->old_counters;
-    m->old_ms = heat_counted_ms(b->map->engine->program, m->heat->function);
     m->old_ticks = engine_ticks(b->map->engine, m->heat->function);
     engine_suspend(b->map->engine, m->heat->function);
   }
   b->stage = COUNTING;
   b->started_ms = wall_ms();
-}
-
-static bool has_counted_enough(const burst *b) {
-  double ms = 0;
-  for (unsigned i = 0; i < b->members->len; i++)
-    ms += heat_counted_ms(b->map->engine->program, member_at(b, i)->heat->function) -
-          member_at(b, i)->old_ms;
-  return ms >= COUNTED_MS || wall_ms() - b->started_ms >= LONGEST_COUNTING_MS;
-}
-
-static void resume(const burst *b) {
-  for (unsigned i = 0; i < b->members->len; i++)
-    engine_resume(b->map->engine, member_at(b, i)->heat->function);
-}
-
-double burst_advance(burst *b) {
-  if (b->stage == WAITING) {
-    if (engine_ticks(b->map->engine, member_at(b, 0)->heat->function) != b->ticks_at_start)
-      start_counting(b);
-    else if (wall_ms() - b->started_ms >= LONGEST_WAIT_MS)
-      return 0;
-  } else if (b->stage == COUNTING && has_counted_enough(b)) {
-    resume(b);
-    b->stage = LEAVING;
-    b->started_ms = wall_ms();
-  }
-  return b->stage == LEAVING && wall_ms() - b->started_ms >= PAUSE_MS ? 0 : PAUSE_MS;
 }
 
 /* What the burst added to the counts, with the latest targets. */
@@ -180,6 +151,36 @@ static double *work_new(const shape *s, const uint32_t *counters, double *total)
     *total += work[blocks + site] = counters[shape_target_cursor(s, site)] * INDIRECT_CALL;
   for (unsigned i = 0; *total > 0 && i < blocks + sites; i++) work[i] *= WORK / *total;
   return work;
+}
+
+static bool has_counted_enough(const burst *b) {
+  double all_work = 0;
+  for (unsigned i = 0; i < b->members->len; i++) {
+    g_autofree uint32_t *counters = new_counters_new(member_at(b, i));
+    double work = 0;
+    g_free(work_new(member_at(b, i)->shape, counters, &work));
+    all_work += work;
+  }
+  return all_work >= COUNTED_INSTRUCTIONS || wall_ms() - b->started_ms >= LONGEST_COUNTING_MS;
+}
+
+static void resume(const burst *b) {
+  for (unsigned i = 0; i < b->members->len; i++)
+    engine_resume(b->map->engine, member_at(b, i)->heat->function);
+}
+
+double burst_advance(burst *b) {
+  if (b->stage == WAITING) {
+    if (engine_ticks(b->map->engine, member_at(b, 0)->heat->function) != b->ticks_at_start)
+      start_counting(b);
+    else if (wall_ms() - b->started_ms >= LONGEST_WAIT_MS)
+      return 0;
+  } else if (b->stage == COUNTING && has_counted_enough(b)) {
+    resume(b);
+    b->stage = LEAVING;
+    b->started_ms = wall_ms();
+  }
+  return b->stage == LEAVING && wall_ms() - b->started_ms >= PAUSE_MS ? 0 : PAUSE_MS;
 }
 
 /* Also gives the work that the member did in the burst. */
