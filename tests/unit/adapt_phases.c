@@ -82,7 +82,8 @@ static void steady_samples_alarm_once_in_a_thousand(void **state) {
   (void)state;
   g_autoptr(GRand) dice = g_rand_new_with_seed(2);
   unsigned alarms = 0;
-  for (int width = 1; width <= 512; width *= 2) alarms += feed(&(phase_watch){0}, dice, 300, 5000, width);
+  for (int width = 1; width <= 512; width *= 2)
+    alarms += feed(&(phase_watch){0}, dice, 300, 5000, width);
   assert_in_range(alarms, 0, 3);
 }
 
